@@ -1,0 +1,1 @@
+"""The built-in types, English corpus and demo, installed as `sfdetect._data`."""

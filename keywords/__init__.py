@@ -1,0 +1,1 @@
+"""The curated English keywords, installed as `sfdetect._keywords`."""

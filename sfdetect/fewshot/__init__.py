@@ -1,0 +1,1 @@
+"""ProAcT, its baselines, and new types from a few examples."""

@@ -1,0 +1,1 @@
+"""Keyword mining, translation, spotting and bootstrapping."""

@@ -1,0 +1,1 @@
+"""The dictionary, look-up of inflected and misspelled words, and embeddings."""

@@ -1,0 +1,1 @@
+"""The jobs that span several stages: starting a project, training and tagging."""

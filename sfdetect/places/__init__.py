@@ -1,0 +1,1 @@
+"""Gazetteers, and finding their places in text."""

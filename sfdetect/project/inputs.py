@@ -1,0 +1,65 @@
+"""Reading what a project was given: its dictionaries, unlabelled text and English corpus."""
+
+from pathlib import Path
+
+from sfdetect.formats.dictionaries import read_dictionary
+from sfdetect.formats.labelled import LabelledText, read_labelled
+from sfdetect.formats.messages import read_messages
+from sfdetect.formats.tables import read_table
+from sfdetect.lexicon.dictionary import Dictionary
+from sfdetect.project.folder import Project
+from sfdetect.resources import corpus_files
+from sfdetect.situations import in_order
+
+SPEAKER_WORDS = "speaker/words.tsv"
+"""Columns `english`, `target` and `verdict`, which is `yes` or, for a struck pair, `no`."""
+
+
+def dictionary_files(project: Project) -> list[Path]:
+    """Every file that `load_dictionary` reads, for a stage to depend on."""
+    return [*map(project.input, project.settings.dictionaries), project.path(SPEAKER_WORDS)]
+
+
+def text_files(project: Project) -> list[Path]:
+    return [project.input(setting) for setting in project.settings.texts]
+
+
+def english_files(project: Project) -> list[Path]:
+    own = project.settings.english
+    return [project.input(own)] if own else corpus_files()
+
+
+def load_dictionary(project: Project) -> Dictionary:
+    *files, speaker_file = dictionary_files(project)
+    pairs = [pair for file in files for pair in read_dictionary(file, project.settings.language)]
+    verdicts = read_table(speaker_file).rows if speaker_file.exists() else []
+    return Dictionary(
+        pairs,
+        confirmed=[(english, target) for english, target, verdict in verdicts if verdict == "yes"],
+        struck=[(english, target) for english, target, verdict in verdicts if verdict == "no"],
+    )
+
+
+def load_messages(project: Project) -> list[tuple[str, str]]:
+    """The id and text of each unlabelled message that is not blank."""
+    return [
+        message
+        for file in text_files(project)
+        for batch in read_messages(file, text_column=project.settings.text_column or None)
+        for message in zip(batch.ids, batch.texts, strict=True)
+        if message[1].strip()
+    ]
+
+
+def load_texts(project: Project) -> list[str]:
+    """The distinct unlabelled texts."""
+    return list(dict.fromkeys(text for _, text in load_messages(project)))
+
+
+def load_english(project: Project) -> list[LabelledText]:
+    return [row for file in english_files(project) for row in read_labelled(file)]
+
+
+def types_of(corpus: list[LabelledText]) -> tuple[str, ...]:
+    """The set of types is whatever the English corpus has examples of."""
+    return in_order(name for row in corpus for name in row.types)

@@ -1,0 +1,1 @@
+"""The kinds of supervision that the trainer can mix."""

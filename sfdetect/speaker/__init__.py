@@ -1,0 +1,1 @@
+"""Word sheets, message review and choosing what to ask a speaker."""

@@ -1,0 +1,1 @@
+"""Pretrained encoders fine-tuned on English, and how far to trust each."""

@@ -1,0 +1,82 @@
+"""Splitting text into words and sentences.
+
+No rule looks across white space, so a text's symbols are those of its white-space-separated
+chunks, one after another. Fast tagging relies on this to analyse each distinct chunk once.
+"""
+
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+import regex
+
+from sfdetect.text.folding import APOSTROPHES, fold
+
+SENTENCE_END = ""
+
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{APOSTROPHES}]]"
+_RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*"
+_END = (
+    r"[።፧。！？।॥۔؟။។։]|፡፡|::"
+    # Not inside 3.5 or a web address, and not after an initial or a title such as Dr.
+    r"|(?:[!?…]|(?<!\b\p{Lu}\p{Ll}?)\.)(?=[\p{Pe}\p{Pf}\"']{0,3}(?:[\s\x1c-\x1f]|\Z))"
+)
+_TOKEN = regex.compile(rf"({_RUN}(?:[{APOSTROPHES}]{_RUN})*)|{_END}", regex.VERSION1)
+_UNSPACED = regex.compile(r"[\p{Line_Break=SA}\p{Han}\p{Hiragana}\p{Katakana}]")
+
+
+class Token(NamedTuple):
+    """A folded word, or `SENTENCE_END`, with its offsets in the original text."""
+
+    symbol: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """The words and sentence ends of a text, in order."""
+    has_unspaced = not text.isascii() and _UNSPACED.search(text)
+    for match in _TOKEN.finditer(text):
+        word = match[1]
+        if word is None:
+            yield Token(SENTENCE_END, *match.span())
+        elif has_unspaced and _UNSPACED.search(word):
+            yield from _split_unspaced(word, match.start())
+        else:
+            yield Token(fold(word), *match.span())
+
+
+def symbols(text: str) -> list[str]:
+    """The symbols of `tokens`, found faster by leaving out the offsets."""
+    if not text.isascii() and _UNSPACED.search(text):
+        return [token.symbol for token in tokens(text)]
+    return [fold(word) for word in _TOKEN.findall(text)]
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a text."""
+    return [symbol for symbol in symbols(text) if symbol != SENTENCE_END]
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of a text, as written. Each holds at least one word."""
+    found = []
+    start = None
+    for token in tokens(text):
+        if token.symbol != SENTENCE_END:
+            start = token.start if start is None else start
+        elif start is not None:
+            found.append(text[start : token.end])
+            start = None
+    if start is not None:
+        found.append(text[start:].rstrip())
+    return found
+
+
+def _split_unspaced(run: str, offset: int) -> Iterator[Token]:
+    """Thai, Burmese, Khmer, Chinese and their like need ICU's word lists."""
+    from icu4py.breakers import WordBreaker
+
+    pieces = list(WordBreaker(run, "und"))
+    for piece, start in zip(pieces, accumulate(map(len, pieces), initial=offset), strict=False):
+        yield Token(fold(piece), start, start + len(piece))

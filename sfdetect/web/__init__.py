@@ -1,0 +1,1 @@
+"""The review page, the report and the HTTP endpoint."""
