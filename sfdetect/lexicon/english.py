@@ -1,0 +1,107 @@
+"""English word vectors, derived from a small sentence encoder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save_file
+
+from sfdetect.files import replacing
+from sfdetect.pretrained import ENGLISH_ENCODER, device, fast_precision, load_encoder
+from sfdetect.progress import track
+from sfdetect.resources import cache_path, common_english_words
+
+_CACHE_FILE = "english-vectors-1.safetensors"
+_BATCH = 512
+_MAX_PIECES = 24
+
+
+@dataclass
+class WordVectors:
+    words: list[str]
+    vectors: NDArray[np.float32]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+
+def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Each row scaled to length 1. A row of zeros stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+
+
+@cache
+def english_vectors() -> WordVectors:
+    """Unit vectors of English words, commonest first.
+
+    The columns are principal components, so `vectors[:, :n]` is the best reduction to `n`.
+    """
+    space = _space()
+    return WordVectors(space["words"].tobytes().decode().split(), space["vectors"])
+
+
+def encode_english(phrases: Sequence[str]) -> NDArray[np.float32]:
+    """Vectors of any English words or phrases, in the space of `english_vectors`."""
+    known = english_vectors()
+    rows = np.array([known.index.get(phrase, -1) for phrase in phrases], dtype=np.int64)
+    vectors = known.vectors[rows]
+    if new := [phrase for phrase in phrases if phrase not in known.index]:
+        space = _space()
+        vectors[rows < 0] = unit_rows((_encode(new) - space["mean"]) @ space["axes"])
+    return vectors
+
+
+@cache
+def _space() -> dict[str, NDArray[Any]]:
+    path = cache_path(_CACHE_FILE)
+    if not path.exists():
+        pieces = _encoder()[0].get_vocab()
+        # The encoder lists its whole words by frequency.
+        ranked = sorted(pieces, key=pieces.get) + sorted(common_english_words())
+        words = [
+            word
+            for word in dict.fromkeys(ranked)
+            if word.isascii() and word.replace("'", "").isalpha()
+        ]
+        encoded = _encode(words)
+        mean = encoded.mean(axis=0)
+        centred = encoded - mean
+        axes = np.ascontiguousarray(np.linalg.eigh(centred.T @ centred)[1][:, ::-1])
+        space = {
+            "words": np.frombuffer(" ".join(words).encode(), np.uint8),
+            "vectors": unit_rows(centred @ axes),
+            "mean": mean,
+            "axes": axes,
+        }
+        with replacing(path) as partial:
+            save_file(space, partial)
+    return load_file(path)
+
+
+@cache
+def _encoder() -> tuple[Any, Any]:
+    return load_encoder(ENGLISH_ENCODER)
+
+
+def _encode(phrases: list[str]) -> NDArray[np.float32]:
+    import torch
+
+    tokenizer, model = _encoder()
+    pieces = tokenizer(phrases, truncation=True, max_length=_MAX_PIECES)["input_ids"]
+    lengths = np.array([len(ids) for ids in pieces])
+    # Phrases of one length need no padding.
+    batches = [
+        rows[start : start + _BATCH]
+        for rows in (np.flatnonzero(lengths == length) for length in np.unique(lengths))
+        for start in range(0, len(rows), _BATCH)
+    ]
+    vectors = np.empty((len(phrases), model.config.hidden_size), np.float32)
+    with torch.inference_mode(), fast_precision():
+        for rows in track(batches, "Encoding English words"):
+            states = model(torch.tensor([pieces[row] for row in rows], device=device()))[0]
+            vectors[rows] = states.float().mean(dim=1).cpu().numpy()
+    return unit_rows(vectors)

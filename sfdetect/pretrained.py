@@ -1,0 +1,91 @@
+"""Fetching and running pretrained encoders. The network is used only for a missing one."""
+
+import logging
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sfdetect.errors import UnavailableError
+
+if TYPE_CHECKING:
+    import torch
+
+logger = logging.getLogger(__name__)
+
+ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/LaBSE"
+
+_SIZES = {ENGLISH_ENCODER: "90 MB", MULTILINGUAL_ENCODER: "1.9 GB"}
+_WEIGHTS = "model.safetensors"
+_FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt"]
+
+
+def local_copy(name: str) -> Path | None:
+    """The folder that holds an encoder, if `name` is one or the encoder has been downloaded."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if Path(name).is_dir():
+        return Path(name)
+    weights = try_to_load_from_cache(name, _WEIGHTS)
+    return Path(weights).parent if isinstance(weights, str) else None
+
+
+def fetch(*names: str) -> list[Path]:
+    """The encoders' folders. Says what is missing, and only then downloads it."""
+    from huggingface_hub import snapshot_download
+
+    missing = [name for name in names if local_copy(name) is None]
+    wanted = ", ".join(f"{name} ({_SIZES[name]})" if name in _SIZES else name for name in missing)
+    if missing:
+        logger.warning("Downloading once from huggingface.co: %s. No text is sent.", wanted)
+    for name in missing:
+        try:
+            # The weights come last, because `local_copy` takes them as proof of the rest.
+            snapshot_download(name, allow_patterns=_FILES)
+            snapshot_download(name, allow_patterns=[_WEIGHTS])
+        except Exception as error:  # The hub passes on its HTTP library's errors as they are.
+            raise _unavailable(wanted) from error
+    folders = [folder for folder in map(local_copy, names) if folder]
+    if len(folders) < len(names):
+        raise _unavailable(wanted)
+    return folders
+
+
+def _unavailable(wanted: str) -> UnavailableError:
+    return UnavailableError(
+        f"Could not download {wanted}. Run `sfdetect download` on a connection, here or on a "
+        f"machine whose cache you then copy. With --light, only {ENGLISH_ENCODER} is needed."
+    )
+
+
+def load_encoder(name: str) -> tuple[Any, Any]:
+    """An encoder's tokenizer and model, ready for inference on `device()`."""
+    from transformers import AutoModel, AutoTokenizer
+    from transformers.utils import logging as transformers_logging
+
+    (folder,) = fetch(name)
+    transformers_logging.disable_progress_bar()
+    transformers_logging.set_verbosity_error()
+    model = AutoModel.from_pretrained(folder, local_files_only=True)
+    return AutoTokenizer.from_pretrained(folder, local_files_only=True), model.to(device()).eval()
+
+
+def device() -> "torch.device":
+    import torch
+
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_bfloat16() -> bool:
+    """Whether bfloat16 runs in hardware. Emulated, it is far slower than float32."""
+    import torch
+
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def fast_precision() -> AbstractContextManager[Any]:
+    import torch
+
+    return torch.autocast(device().type, torch.bfloat16, enabled=has_bfloat16())
