@@ -35,7 +35,7 @@ class Outcomes:
 
     def total(self, documents: NDArray[np.int64]) -> Array:
         """The summed counts when each row is taken so many times. Leading axes are kept."""
-        return np.tensordot(documents.astype(np.float64), self.counts, axes=1)
+        return np.tensordot(documents.astype(np.float64), self.counts.astype(np.float64), axes=1)
 
 
 def count_outcomes(

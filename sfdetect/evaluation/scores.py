@@ -70,7 +70,7 @@ def score(
             dict(zip(("precision", "recall", "f1"), map(tuple, bounds), strict=True))
             for bounds in interval(bootstrap(outcomes, resamples, seed))[0].tolist()
         ]
-    rows = [(*row, bounds) for row, bounds in zip(values, intervals, strict=True)]
+    rows = [(p, r, f1, bounds) for (p, r, f1), bounds in zip(values, intervals, strict=True)]
     weighted, micro, macro = (Measure(*row) for row in rows[: len(AVERAGES)])
     by_type = {
         name: TypeMeasure(*row, support=int(hits + misses), predicted=int(hits + false_alarms))
