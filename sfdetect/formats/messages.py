@@ -1,44 +1,168 @@
-"""Reading messages in batches."""
+"""Reading messages from whatever export a team has."""
 
-import json
-import sys
+import hashlib
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath, PurePosixPath
 
-from sfdetect.formats.tables import read_table
+from sfdetect.errors import InputError
+from sfdetect.formats import detect, limits
+from sfdetect.formats.batches import MessageBatch, Origin, rebatched
+from sfdetect.formats.cells import name_key, take, texts_of, values_of
+from sfdetect.formats.dates import needs_day_order, settle_day_order
+from sfdetect.formats.layout import ID_NAMES, TEXT_NAMES, Layout, choose_sheets
+from sfdetect.formats.sheets import Block, Sheet, is_blank
+from sfdetect.formats.source import Source, open_source
+
+__all__ = ["MessageBatch", "Messages", "message_files", "read_messages"]
+
+BATCH_SIZE = 50_000
+_MESSAGE_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".ltf.xml", ".zip"),
+)
+_OTHER_FILE = "file in another format"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass
-class MessageBatch:
-    ids: list[str]
-    texts: list[str]
-    has_ids: bool = True
-
-    @property
-    def dates(self) -> list[str | None]:
-        return [None] * len(self)
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def select(self, rows: Sequence[int]) -> "MessageBatch":
-        return MessageBatch(
-            [self.ids[r] for r in rows], [self.texts[r] for r in rows], self.has_ids
-        )
-
-
 class Messages:
-    def __init__(self, ids: list[str] | None, texts: list[str], size: int) -> None:
-        self.skipped: Counter[str] = Counter()
-        self._all = MessageBatch(ids or [str(n + 1) for n in range(len(texts))], texts, bool(ids))
-        self._size = size
+    """The messages of an input, in batches. Each iteration reads it afresh."""
+
+    path: Path
+    text_column: str | None
+    id_column: str | None
+    batch_size: int
+    strict: bool
+    day_first: bool | None
+    skipped: Counter[str] = field(default_factory=Counter)
+    """How many rows held no message, by reason, once the last batch has been read."""
 
     def __iter__(self) -> Iterator[MessageBatch]:
-        rows = range(len(self._all))
-        for start in rows[:: self._size]:
-            yield self._all.select(rows[start : start + self._size])
+        self.skipped.clear()
+        return rebatched(self._read_path(), self.batch_size)
+
+    def _read_path(self) -> Iterator[MessageBatch]:
+        is_folder = str(self.path) != "-" and self.path.is_dir()
+        for file in message_files(self.path, self.skipped) if is_folder else [self.path]:
+            prefix = f"{file.relative_to(self.path).as_posix()}:" if is_folder else ""
+            with open_source(file) as source:
+                if detect.is_zip(source) and not detect.is_workbook(source):
+                    yield from self._read_zip(source, prefix)
+                else:
+                    yield from self._read_source(source, prefix)
+
+    def _read_zip(self, source: Source, prefix: str) -> Iterator[MessageBatch]:
+        with source.archive() as archive:
+            files = [PurePosixPath(name) for name in archive.namelist() if not name.endswith("/")]
+            if PurePosixPath("[Content_Types].xml") in files:
+                files = []
+            members = {PurePosixPath(name): name for name in archive.namelist()}
+            wanted = _readable(source.name, sorted(files), self.skipped)
+            for file in wanted:
+                with archive.open(members[file]) as stream:
+                    member = Source(f"{source.name}/{file}", stream)
+                    yield from self._read_source(
+                        member, f"{prefix}{file}:" if len(wanted) > 1 else prefix
+                    )
+
+    def _read_source(self, source: Source, prefix: str) -> Iterator[MessageBatch]:
+        expected = [*TEXT_NAMES, *ID_NAMES, *filter(None, (self.text_column, self.id_column))]
+        sheets = [
+            sheet for sheet in detect.message_sheets(source, expected, self.skipped) if sheet.header
+        ]
+        if not sheets:
+            return
+        count = 0
+        layouts = choose_sheets(sheets, self.text_column, self.id_column, self.strict)
+        for sheet, layout in zip(sheets, layouts, strict=True):
+            if layout is None:
+                self._skip("row of a sheet without messages", sum(map(len, sheet.blocks())))
+                continue
+            for batch in self._read_sheet(sheet, layout):
+                if not batch.has_ids:
+                    numbers = map(str, range(count + 1, count + len(batch) + 1))
+                    batch.ids = [prefix + number for number in numbers] if prefix else list(numbers)
+                count += len(batch)
+                yield batch
+
+    def _read_sheet(self, sheet: Sheet, layout: Layout) -> Iterator[MessageBatch]:
+        is_verbatim = len(layout.text) == 1 and layout.direction is None
+        origin = Origin(
+            tags=tuple(sheet.tags) if sheet.tags else None,
+            id_column=layout.id,
+            text_column=layout.text[0] if is_verbatim else None,
+            date_column=layout.date,
+            day_first=self._day_order(sheet, layout.date),
+        )
+        repeats: Counter[str] = Counter()
+        for block in sheet.blocks():
+            block, texts = self._with_messages(block, layout)
+            if max(map(len, texts), default=0) > limits.MESSAGE_CHARACTERS:
+                line = block.lines[texts.index(max(texts, key=len))]
+                raise InputError(
+                    f"{sheet.name} line {line} holds a message of more than "
+                    f"{limits.MESSAGE_CHARACTERS:,} characters, which is the limit. Split it."
+                )
+            if layout.parent is not None:
+                ids = _repeat_ids(texts_of(block.columns[layout.parent]), sheet.title, repeats)
+            elif layout.id is not None:
+                ids = _own_ids(texts_of(block.columns[layout.id]), texts)
+            else:
+                ids = [""] * len(texts)
+            has_ids = (layout.id, layout.parent) != (None, None)
+            yield MessageBatch(
+                ids, texts, has_ids, replace(origin, header=tuple(block.header)), block.columns
+            )
+
+    def _with_messages(self, block: Block, layout: Layout) -> tuple[Block, list[str]]:
+        """A block without its blank and outgoing rows, and its texts."""
+        texts = _texts(block, layout)
+        dropped: set[int] = set()
+        if layout.direction is not None:
+            directions = enumerate(texts_of(block.columns[layout.direction]))
+            dropped = {row for row, way in directions if way.strip().lower().startswith("out")}
+            self._skip("outgoing message", len(dropped))
+        if not all(texts) or any(map(str.isspace, texts)):
+            empty = blank = [
+                row for row, text in enumerate(texts) if not text.strip() and row not in dropped
+            ]
+            for column in block.columns:
+                cells = take(column, blank) if blank else []
+                blank = [row for row, cell in zip(blank, cells, strict=True) if is_blank([cell])]
+            self._skip("blank row", len(blank))
+            self._skip("empty text", len(empty) - len(blank))
+            dropped.update(blank)
+        if not dropped:
+            return block, texts
+        kept = [row for row in range(len(block)) if row not in dropped]
+        columns = [take(column, kept) for column in block.columns]
+        return Block(block.header, columns, [block.lines[row] for row in kept]), take(texts, kept)
+
+    def _day_order(self, sheet: Sheet, column: int | None) -> bool | None:
+        if column is None or self.day_first is not None:
+            return self.day_first
+        sample = values_of(sheet.sample.columns[column][:1000])
+        if not needs_day_order(sample):
+            return settle_day_order(sample)
+        order = settle_day_order(
+            value for block in sheet.blocks() for value in values_of(block.columns[column])
+        )
+        if order is None:
+            logger.warning(
+                "%s has dates such as %s, where the day or the month may come first, so these "
+                "messages have no date. Write the dates as in 2024-03-13.",
+                sheet.name,
+                next(value for value in sample if needs_day_order([value])),
+            )
+        return order
+
+    def _skip(self, reason: str, count: int) -> None:
+        if count:
+            self.skipped[reason] += count
 
 
 def read_messages(
@@ -46,16 +170,82 @@ def read_messages(
     *,
     text_column: str | None = None,
     id_column: str | None = None,
-    batch_size: int = 20_000,
+    batch_size: int = BATCH_SIZE,
     strict: bool = True,
+    day_first: bool | None = None,
 ) -> Messages:
-    if str(path) == "-":
-        return Messages(None, sys.stdin.read().splitlines(), batch_size)
-    if path.suffix == ".txt":
-        return Messages(None, path.read_text(encoding="utf-8").splitlines(), batch_size)
-    if path.suffix == ".jsonl":
-        rows = [json.loads(line) for line in path.read_bytes().splitlines()]
-        return Messages([str(r["id"]) for r in rows], [r["text"] for r in rows], batch_size)
-    table = read_table(path)
-    ids = table.column(id_column or "id") if table.has(id_column or "id") else None
-    return Messages(ids, table.column(text_column or "text", "text"), batch_size)
+    """Read a file, a folder's files, or standard input for `-`, in batches of at most `batch_size`.
+
+    Unless `strict`, `text_column` is only a preference: a file without it is searched as usual.
+    `day_first` says how to read 01/02/2024 where the file does not show it.
+    """
+    return Messages(Path(path), text_column, id_column, batch_size, strict, day_first)
+
+
+def message_files(folder: Path, skipped: Counter[str] | None = None) -> list[Path]:
+    """The files of a folder and its subfolders that messages are read from, in order."""
+    files = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return [
+        folder / file
+        for file in _readable(str(folder), files, Counter() if skipped is None else skipped)
+    ]
+
+
+def _readable(name: str, files: Sequence[PurePath], skipped: Counter[str]) -> list[PurePath]:
+    hidden = (".", "~$", "__MACOSX")
+    visible = [file for file in files if not any(part.startswith(hidden) for part in file.parts)]
+    wanted = [file for file in visible if file.name.lower().endswith(_MESSAGE_SUFFIXES)]
+    # LORELEI packs hold each document twice: as LTF, and as raw text.
+    if any(file.name.endswith(".ltf.xml") for file in wanted):
+        wanted = [file for file in wanted if not file.name.endswith(".rsd.txt")]
+    if not wanted:
+        raise InputError(
+            f"{name} holds no file of messages. Give one of: {' '.join(_MESSAGE_SUFFIXES)}"
+        )
+    skipped.update([_OTHER_FILE] * (len(visible) - len(wanted)))
+    return wanted
+
+
+def _texts(block: Block, layout: Layout) -> list[str]:
+    if len(layout.text) > 1:
+        return _merged(block, layout.text)
+    texts = texts_of(block.columns[layout.text[0]])
+    if layout.direction is not None:
+        return [text[1:] if text.startswith("'=") else text for text in texts]
+    return texts
+
+
+def _merged(block: Block, columns: tuple[int, ...]) -> list[str]:
+    """Each row's distinct answers, a line each. A title stands in where there is none."""
+    are_titles = [name_key(block.header[column]) == "title" for column in columns]
+    merged = []
+    for cells in zip(*(texts_of(block.columns[column]) for column in columns), strict=True):
+        filled = [
+            (cell, is_title)
+            for cell, is_title in zip(cells, are_titles, strict=True)
+            if cell.strip()
+        ]
+        answers = [cell for cell, is_title in filled if not is_title] or [
+            cell for cell, _ in filled
+        ]
+        merged.append("\n".join(dict.fromkeys(answers)))
+    return merged
+
+
+def _own_ids(cells: list[str], texts: list[str]) -> list[str]:
+    """A row that lacks an id gets one from its text, which holds in tomorrow's export too."""
+    ids = list(map(str.strip, cells))
+    if all(ids):
+        return ids
+    return [
+        id or f"text-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+        for id, text in zip(ids, texts, strict=True)
+    ]
+
+
+def _repeat_ids(parents: list[str], group: str, seen: Counter[str]) -> list[str]:
+    ids = []
+    for parent in parents:
+        seen[parent] += 1
+        ids.append(f"{parent}/{group}/{seen[parent]}")
+    return ids

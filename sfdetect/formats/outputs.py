@@ -1,48 +1,91 @@
-"""Writing predictions."""
+"""Writing predictions in the format that the output's extension names."""
 
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO, Protocol
 
-import orjson
-
+from sfdetect.errors import OutputError
 from sfdetect.files import replacing
-from sfdetect.formats.messages import MessageBatch
-from sfdetect.formats.tables import write_table
+from sfdetect.formats.batches import MessageBatch
+from sfdetect.formats.json_lines import compact_lines, full_lines, json_rows
 from sfdetect.records import Predictions
 
+__all__ = ["Output", "json_rows", "open_output", "output_format"]
 
-def json_rows(ids: Sequence[str], predictions: Predictions) -> list[dict]:
-    return [{"id": id, **asdict(row)} for id, row in zip(ids, predictions, strict=True)]
+_FRAME_FORMATS = (".hxl.csv", ".json", ".geojson")
+_FORMATS = (*_FRAME_FORMATS, ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet")
 
 
-class Output:
-    def __init__(self, compact: bool) -> None:
-        self.compact = compact
-        self.rows: list[dict] = []
+class Output(Protocol):
+    def write(self, batch: MessageBatch, predictions: Predictions) -> None: ...
+
+
+class _Writer(Output, Protocol):
+    def finish(self) -> None: ...
+
+
+class _JsonLines:
+    def __init__(self, file: IO[bytes], compact: bool) -> None:
+        self._file, self._compact = file, compact
 
     def write(self, batch: MessageBatch, predictions: Predictions) -> None:
-        if self.compact:
-            self.rows += [
-                {"id": i, "types": t} for i, t in zip(batch.ids, predictions.types, strict=True)
-            ]
+        if not len(batch):
+            return
+        if self._compact:
+            lines = compact_lines(batch.ids, predictions)
         else:
-            self.rows += json_rows(batch.ids, predictions)
+            lines = full_lines(batch.ids, predictions, batch.dates)
+        self._file.write(b"".join(lines))
+
+    def finish(self) -> None:
+        self._file.flush()
+
+
+def output_format(path: Path, compact: bool = False) -> str:
+    """The extension that decides the format, if it is one that can be written."""
+    suffix = next((suffix for suffix in _FORMATS if path.name.lower().endswith(suffix)), None)
+    if suffix is None:
+        raise OutputError(f"{path} names no format. End it in one of: {' '.join(sorted(_FORMATS))}")
+    if compact and suffix in _FRAME_FORMATS:
+        raise OutputError(
+            f"A {suffix} file holds whole frames. Leave out --compact, or write .jsonl or .csv."
+        )
+    return suffix
 
 
 @contextmanager
 def open_output(
     path: Path | None, type_names: Sequence[str], *, compact: bool = False
 ) -> Iterator[Output]:
-    output = Output(compact)
-    yield output
-    lines = b"".join(orjson.dumps(row) + b"\n" for row in output.rows)
-    if path is None or str(path) == "-":
-        sys.stdout.buffer.write(lines)
-    elif path.suffix == ".jsonl":
-        with replacing(path) as partial:
-            partial.write_bytes(lines)
-    else:
-        write_table(path, ["id", "types"], [(r["id"], " ".join(r["types"])) for r in output.rows])
+    """Write to a file, which appears only if the block succeeds, or to standard output."""
+    with ExitStack() as stack:
+        if path is None or str(path) == "-":
+            sys.stdout.flush()
+            writer: _Writer = _JsonLines(sys.stdout.buffer, compact)
+        else:
+            suffix = output_format(Path(path), compact)
+            partial = stack.enter_context(replacing(Path(path)))
+            writer = _open_writer(stack, partial, suffix, type_names, compact)
+        yield writer
+        writer.finish()
+
+
+def _open_writer(
+    stack: ExitStack, path: Path, suffix: str, type_names: Sequence[str], compact: bool
+) -> _Writer:
+    if suffix == ".jsonl":
+        return _JsonLines(stack.enter_context(path.open("wb")), compact)
+    if suffix in _FRAME_FORMATS:
+        from sfdetect.formats.frame_outputs import LorehltFrames, MapFeatures, PlaceCounts
+
+        if suffix == ".hxl.csv":
+            return PlaceCounts(path, type_names)
+        file = stack.enter_context(path.open("wb"))
+        return LorehltFrames(file) if suffix == ".json" else MapFeatures(file)
+    from sfdetect.formats.result_tables import ResultTable
+
+    scratch = stack.enter_context(tempfile.TemporaryFile(dir=path.parent))  # noqa: SIM115
+    return ResultTable(path, scratch, type_names, compact)

@@ -1,0 +1,71 @@
+"""Columns of cells. Values keep their own kind (number, date) until text is asked for."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from typing import Any, TypeAlias
+
+Column: TypeAlias = Any
+"""A list, or an Arrow array: one that nobody looks at never becomes Python objects."""
+
+_IGNORED_IN_NAMES = re.compile(r"[\s\ufeff\u200b\u200e\u200f-]|(?<=\w)_")
+
+
+def name_key(name: str) -> str:
+    """What `Message ID`, `message_id` and `messageId` have in common."""
+    return _IGNORED_IN_NAMES.sub("", name).casefold()
+
+
+def find_column(header: Sequence[str], names: Iterable[str]) -> int | None:
+    """The position of the first of `names` that the header has, however it is spelled there."""
+    keys = [name_key(cell) for cell in header]
+    for name in names:
+        if name in header:
+            return header.index(name)
+        if name_key(name) in keys:
+            return keys.index(name_key(name))
+    return None
+
+
+def listed(names: Iterable[str], most: int = 30) -> str:
+    """Names for an error message."""
+    quoted = [f'"{" ".join(name.split())[:60]}"' for name in names]
+    return ", ".join(quoted[:most]) + (", …" if len(quoted) > most else "") or "none"
+
+
+def as_text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case float() if value != value:
+            return ""
+        case float() if value.is_integer() and abs(value) < 1e21:
+            return str(int(value))
+        case datetime() | date() | time():
+            return value.isoformat()
+        case bytes():
+            return value.decode("utf-8", "backslashreplace")
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def values_of(column: Column) -> list:
+    return column if isinstance(column, list) else column.to_pylist()
+
+
+def texts_of(column: Column) -> list[str]:
+    values = values_of(column)
+    return values if set(map(type, values)) <= {str} else list(map(as_text, values))
+
+
+def take(column: Column, rows: Sequence[int]) -> Column:
+    if isinstance(rows, range) and rows.step == 1:
+        return column[rows.start : rows.stop]
+    values = values_of(column)
+    return [values[row] for row in rows]

@@ -1,0 +1,13 @@
+"""How large an input may be. Each limit lies well above what real exports hold."""
+
+MESSAGE_CHARACTERS = 1_000_000
+LINE_CHARACTERS = 16_000_000
+COLUMNS = 16_384
+NESTING = 64
+"""Levels of JSON or XML."""
+DOCUMENT_BYTES = 1_000_000_000
+"""A JSON or XML document that has to be read whole."""
+UNPACKED_BYTES = 2_000_000_000
+"""A zip or a workbook."""
+WORKBOOK_CELLS = 50_000_000
+"""Counted over the rectangle from each sheet's first cell to its last."""
