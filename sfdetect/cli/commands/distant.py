@@ -1,0 +1,39 @@
+"""`sfdetect distant`."""
+
+from pathlib import Path
+
+import click
+
+from sfdetect.cli.options import EXISTING_PATH
+
+
+@click.command("distant")
+@click.option(
+    "--corpus",
+    type=EXISTING_PATH,
+    help="English text, in any format that predict reads. The project remembers it. "
+    "Default: the labelled English corpus, with its labels hidden.",
+)
+@click.option("--text-column", metavar="NAME", help="The corpus's column that holds the text.")
+@click.pass_obj
+def command(folder: Path, corpus: Path | None, text_column: str | None) -> None:
+    """Label English sentences by keyword, to make source E.
+
+    Writes sources/E.csv, and prints how many sentences each type has.
+
+    \b
+    Example:
+      sfdetect distant --corpus news.txt
+    """
+    from sfdetect.keywords.distant import SOURCE_E, count_types, ensure_distant
+    from sfdetect.keywords.options import trying
+    from sfdetect.project import Project
+
+    project = Project(folder)
+    if corpus and text_column is None:
+        text_column = ""  # An earlier corpus's column says nothing about this one.
+    with trying(project, "distant", corpus=corpus, text_column=text_column):
+        total, counts = count_types(ensure_distant(project))
+    click.echo(f"{SOURCE_E}: {total:,} sentences")
+    for name, count in counts.most_common():
+        click.echo(f"{count:>11,}  {name}")

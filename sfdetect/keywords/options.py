@@ -1,0 +1,98 @@
+"""The settings of each stage, as the tables of `sfdetect.toml` give them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sfdetect.errors import InputError, ProjectError
+from sfdetect.files import write_text
+from sfdetect.lexicon.xlingual import STARTS, Training
+from sfdetect.project import SETTINGS_FILE, Project
+
+
+@contextmanager
+def trying(project: Project, table: str, **choices: object) -> Iterator[None]:
+    """Remember the choices that are not None, unless the block finds its input unusable.
+
+    A wrong file that stayed in the settings would break every later command.
+    """
+    given = {
+        name: project.setting_for(value) if isinstance(value, Path) else value
+        for name, value in choices.items()
+        if value is not None
+    }
+    if not given:
+        yield
+        return
+    with project.locked():
+        before = project.path(SETTINGS_FILE).read_text(encoding="utf-8")
+        project.remember(table, **given)
+        try:
+            yield
+        except InputError:
+            write_text(project.path(SETTINGS_FILE), before)
+            raise
+
+
+def _check(table: str, options: object, **ranges: tuple[float, float]) -> None:
+    for name, (least, most) in ranges.items():
+        if not least <= getattr(options, name) <= most:
+            raise ProjectError(
+                f"[{table}] in {SETTINGS_FILE}: {name} must be from {least} to {most}."
+            )
+
+
+@dataclass(frozen=True)
+class KeywordOptions:
+    vectors: str = ""
+    """A word2vec file of English words. Without one, the built-in vectors."""
+    vocabulary: int = 200_000
+    """How many words of that file are read. Such files list the commonest first."""
+    mined: int = 100
+    neighbours: int = 30
+    similarity: float = 0.7
+    affinity: float = 0.5
+    """The paper's th1."""
+    sense_share: float = 0.5
+    """The least share of a translation's uses that must belong to the type."""
+
+    def __post_init__(self) -> None:
+        _check("keywords", self, vocabulary=(1, 10**8), mined=(0, 10_000), neighbours=(0, 1000))
+        _check("keywords", self, similarity=(0, 1), affinity=(0, 1), sense_share=(0, 1))
+
+
+@dataclass(frozen=True)
+class BootstrapOptions:
+    rounds: int = 10
+    threshold: float = 0.3
+    """The paper's th2."""
+    closeness: float = 0.7
+    """The least cosine between a new keyword and the nearest translated one."""
+    per_round: int = 10
+    """The most keywords that a type gains in a round."""
+    sentences: int = 100
+    """The size of source T."""
+
+    def __post_init__(self) -> None:
+        _check("bootstrap", self, rounds=(0, 1000), threshold=(0, 2), closeness=(-1, 1))
+        _check("bootstrap", self, per_round=(1, 10_000), sentences=(1, 10**8))
+
+
+@dataclass(frozen=True)
+class DistantOptions:
+    corpus: str = ""
+    text_column: str = ""
+
+
+@dataclass(frozen=True)
+class EmbedOptions(Training):
+    distant_words: int = 1_000_000
+    """How much of the distant corpus is read. More English would drown the target text."""
+
+    def __post_init__(self) -> None:
+        if self.start not in STARTS:
+            raise ProjectError(f"[embed] in {SETTINGS_FILE}: start must be {' or '.join(STARTS)}.")
+        _check("embed", self, dimensions=(2, 384), window=(1, 1000), negatives=(1, 1000))
+        _check("embed", self, subsampling=(1e-9, 1), epochs=(0, 1000), rate=(0, 0.25))
+        _check("embed", self, delta=(0, 1), seed=(0, 2**63), distant_words=(0, 10**10))
