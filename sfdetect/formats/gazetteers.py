@@ -143,7 +143,8 @@ def _sheets(path: Path) -> Iterator[Table]:
 
     workbook = CalamineWorkbook.from_path(path)
     for name in workbook.sheet_names:
-        rows = [list(map(str, row)) for row in workbook.get_sheet_by_name(name).to_python()]
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        rows = [list(map(str, row)) for row in sheet.to_python()]
         if rows:
             yield Table(f"{path} ({name})", rows[0], rows[1:], list(range(2, len(rows) + 1)))
 

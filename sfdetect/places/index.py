@@ -50,6 +50,10 @@ class NameIndex:
         for name in self.exact.values():
             if name.kind is Kind.NAME:
                 self._by_sound[sound(name.letters)].append(name)
+        for name in self.exact.values():
+            # What sounds like both a name and a word may be a form of the word.
+            if name.kind in (Kind.COMMON, Kind.WORD):
+                self._by_sound.pop(sound(name.letters), None)
         self._sounds = sorted(self._by_sound)
 
     def could_start(self, written: str, heard: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from sfdetect.places.finder import PlaceFinder
 from sfdetect.places.spelling import letters
+from sfdetect.places.table import Site
 from sfdetect.text import SENTENCE_END, symbols
 
 MIN_SAFE_MENTIONS = 20
@@ -24,7 +25,7 @@ class Usage:
         self._after: dict[str, Counter[str]] = defaultdict(Counter)
         self._variants: dict[str, set[str]] = defaultdict(set)
         self._everywhere: Counter[str] = Counter()
-        safe = set()
+        safe: dict[Site, Counter[str]] = defaultdict(Counter)
         for text in texts:
             found = symbols(text)
             self._everywhere.update(found)
@@ -36,26 +37,26 @@ class Usage:
                 if not reading.exact:
                     for name in reading.names:
                         self._variants[name.letters].add(written)
-                if not reading.doubtful and is_safe(written):
-                    safe.add(written)
-        self._learn_leads([self._before[written] for written in safe])
+                if reading.site and not reading.doubtful and is_safe(written):
+                    safe[reading.site][padded[first - 1]] += 1
+        self._learn_leads(list(safe.values()))
 
     def _learn_leads(self, contexts: Sequence[Counter[str]]) -> None:
         """Find the words, such as "in" or "live", that lead up to places.
 
         Each must lead to two of them, or a word mistaken for a name would vouch for itself.
         """
-        before_safe, forms = Counter[str](), Counter[str]()
+        before_safe, places = Counter[str](), Counter[str]()
         for context in contexts:
             before_safe.update(context)
-            forms.update(context.keys())
+            places.update(context.keys())
         mentions, size = before_safe.total(), self._everywhere.total()
         self._leads = {
             word
             for word, count in before_safe.items()
             if word != SENTENCE_END
             and count >= MIN_COUNT
-            and forms[word] > 1
+            and places[word] > 1
             and count * size >= MIN_LEAD_LIFT * mentions * self._everywhere[word]
         }
         self._if_led = self._if_not_led = 0.0

@@ -94,7 +94,7 @@ def test_unlabelled_text_tells_words_from_names_and_none_of_it_is_kept():
     entries = [*ENTRIES, Entry("20", "Tanpri"), Entry("21", "Aken")]
     texts = [
         *(
-            f"Wilnerson {number} abite {town} jodi"
+            f"Wilnerson {number} abite {town} jodi a, nou bezwen dlo ak manje"
             for number in range(15)
             for town in ("delmas", "aken")
         ),
