@@ -29,8 +29,10 @@ SOURCE_T = "sources/T.csv"
 
 # A keyword that bootstrapping guessed is weaker evidence than a translated one.
 _LEARNED_WEIGHT = 0.5
-# The commonest need would otherwise fill all of T.
+# The commonest need would fill all of T, so past its share it gives way to other types, though
+# only to sentences on a shortlist a few times T's size.
 _LARGEST_TYPE_SHARE = 0.25
+_SHORTLIST = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ class Round:
 
 
 def ensure_learned_keywords(project: Project) -> Path:
-    """`keywords/bootstrapped.tsv`: `type`, `keyword`, a guess at the `english`, `round`, `score`."""
+    """`keywords/bootstrapped.tsv`: `type`, `keyword`, a guessed `english`, `round` and `score`."""
     from sfdetect.keywords.embeddings import ensure_embeddings
 
     options = project.options("bootstrap", BootstrapOptions())
@@ -95,8 +97,8 @@ def ensure_bootstrap(project: Project) -> Path:
 def most_confident(
     messages: Iterable[tuple[str, str]], spotter: Spotter, type_names: Sequence[str], size: int
 ) -> list[tuple[str, str, str]]:
-    """Distinct sentences with the most keywords of one type for their length, best first."""
-    candidates = {}
+    """Distinct sentences with the most keywords of one type for their length."""
+    candidates: dict[tuple[str, ...], tuple[float, str, tuple[str, str, str]]] = {}
     for message in messages:
         for sentence_id, sentence, symbols in numbered_sentences(*message):
             matches = spotter.find(symbols)
@@ -111,14 +113,16 @@ def most_confident(
                 row = sentence_id, sentence, " ".join(types_matched(matches, type_names))
                 candidates.setdefault(tuple(filter(None, symbols)), (confidence, leading, row))
 
-    chosen = []
+    shortlist = sorted(candidates.values(), key=lambda found: -found[0])[: _SHORTLIST * size]
     led: Counter[str] = Counter()
-    share = max(_LARGEST_TYPE_SHARE, 1 / max(len({c[1] for c in candidates.values()}), 1))
-    for _, leading, row in sorted(candidates.values(), key=lambda candidate: -candidate[0]):
+    within_share, beyond_share = [], []
+    for _, leading, row in shortlist:
         led[leading] += 1
-        if led[leading] <= math.ceil(share * size):
-            chosen.append(row)
-    return chosen[:size]
+        if led[leading] <= _LARGEST_TYPE_SHARE * size:
+            within_share.append(row)
+        else:
+            beyond_share.append(row)
+    return (within_share + beyond_share)[:size]
 
 
 def bootstrap_rounds(project: Project) -> list[Round]:

@@ -4,11 +4,12 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from sfdetect.errors import InputError
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.messages import read_messages
-from sfdetect.formats.tables import write_table
+from sfdetect.formats.writers import write_delimited
 from sfdetect.keywords.build import ensure_english_keywords
 from sfdetect.keywords.lists import read_keywords
 from sfdetect.keywords.options import DistantOptions
@@ -58,7 +59,7 @@ def ensure_distant(project: Project) -> Path:
             "For a larger one, run `sfdetect distant --corpus FILE`."
         )
 
-    def labelled_rows() -> Iterator[tuple[str, str, str]]:
+    def labelled_blocks() -> Iterator[list[Any]]:
         english = load_english(project)
         type_names = types_of(english)
         spotter = Spotter(read_keywords(keywords_file, type_names))
@@ -68,21 +69,22 @@ def ensure_distant(project: Project) -> Path:
         for batch in track(batches, "Labelling English text"):
             rows = label_batch(batch, spotter, type_names)
             any_keyword = any_keyword or any(types for _, _, types in rows)
-            yield from rows
+            yield list(map(list, zip(*rows, strict=True)))
         if not any_keyword:
             raise InputError(
                 f"No English keyword occurs in {corpus or 'the English corpus'}. "
                 "Source E needs English text about the project's types."
             )
 
+    def build(path: Path) -> None:
+        write_delimited(path, [("id", "text", "types")], labelled_blocks(), reversible=True)
+
     depends = {
         "keywords": keywords_file,
         "corpus": corpus or english_files(project),
         "text_column": options.text_column,
     }
-    return project.ensure(
-        SOURCE_E, depends, lambda path: write_table(path, ("id", "text", "types"), labelled_rows())
-    )
+    return project.ensure(SOURCE_E, depends, build)
 
 
 def count_types(source: Path) -> tuple[int, Counter[str]]:

@@ -40,7 +40,9 @@ def grow_keywords(
     if not words or not anchors.keywords:
         return []
     counts = csr_array(CountVectorizer(analyzer=list, vocabulary=words).transform(documents))
-    idf = np.log((1 + len(documents)) / (counts > 0).sum(axis=0))
+    occurs = counts.sign()
+    in_documents = occurs.sum(axis=0)
+    idf = np.log((1 + len(documents)) / in_documents)
     vectors = space.vectors[[space.index[TARGET + word] for word in words]]
 
     # A word may join only the type of its nearest first keyword, so the lists cannot drift.
@@ -62,10 +64,14 @@ def grow_keywords(
     for number in range(1, options.rounds + 1):
         before = len(learned)
         for name in filter(present.__getitem__, lists.type_names):
-            tfidf = (clusters[name].astype(np.float32) @ counts) * idf
+            cluster = clusters[name].astype(np.float32)
+            tfidf = (cluster @ counts) * idf
             mean_cosine = vectors @ np.mean(list(present[name].values()), axis=0)
             scores = tfidf / max(tfidf.max(), 1e-9) + mean_cosine
-            fitting = is_open & (nearest_type == name) & (tfidf > 0) & (scores > options.threshold)
+            # An everyday word is in the cluster no more often than any document is. The root
+            # asks for more than that, and can be met by a cluster of any size.
+            gathers = (cluster @ occurs) / in_documents >= np.sqrt(cluster.mean())
+            fitting = is_open & (nearest_type == name) & gathers & (scores > options.threshold)
             columns = np.flatnonzero(fitting)
             best = columns[np.argsort(-scores[columns], kind="stable")][: options.per_round]
             for column in best:

@@ -90,7 +90,7 @@ def _learn(
     pull: np.float32,
 ) -> None:
     """A logistic step on one word, and a step on the penalty that ties its two vectors."""
-    logit = min(max(_dot(word_output, context), -20.0), 20.0)
+    logit = min(max(float(_dot(word_output, context)), -20.0), 20.0)
     step = np.float32(rate * (label - 1 / (1 + np.exp(-logit))))
     _add(error, word_output, step)
     _add(word_output, context, step)

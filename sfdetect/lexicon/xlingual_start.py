@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.english import encode_english, unit_rows
 from sfdetect.lexicon.xlingual_corpus import ENGLISH, TARGET, BilingualCorpus
 from sfdetect.text import romanise
 
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS = 0.5
 _WORDS_AT_ONCE = 1000
 
 
@@ -57,6 +58,8 @@ def _nearest_spellings(words: list[str], listed: list[str]) -> dict[str, tuple[s
         analyzer="char_wb", ngram_range=(3, 4), preprocessor=romanise, dtype=np.float32
     )
     letters = vectorizer.fit_transform(listed + words)
+    # Weighing by rarity a second time keeps a shared ending from passing for a shared stem.
+    letters = normalize(letters.multiply(vectorizer.idf_.astype(np.float32)).tocsr())
     known = letters[: len(listed)].T.tocsr()
     nearest = {}
     for first in range(0, len(words), _WORDS_AT_ONCE):
