@@ -74,7 +74,7 @@ def test_an_ocha_workbook_gives_each_unit_once(tmp_path):
         ("HT.txt", DUMP + "4\tJacmel\n", "line 4 has 2 columns"),
         ("HT.txt", dump_row(1, "Jacmel", latitude="185"), "line 1: '185' is no coordinate"),
         ("HT.txt", dump_row(2, "Rivière Grise", feature="H\tSTM"), "lists no places"),
-        ("HT.zip", "not a zip", "cannot be read"),
+        ("HT.zip", "PK\x03\x04 cut short", "damaged"),
         ("places.csv", "id,text\n1,dlo\n", "no column of place names"),
     ],
 )

@@ -1,0 +1,117 @@
+"""The messages on the confidential page: the most pressing ones, grouped and masked."""
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from sfdetect.formats.results import Result
+from sfdetect.text.private import mask_contacts
+
+MAX_CHARACTERS = 700
+MAX_GLOSS_CHARACTERS = 60
+MAX_IDS = 3
+_LEAD_IN = 150
+
+
+@dataclass(slots=True)
+class _Group:
+    rank: tuple[float, int]
+    shown: dict[str, Any]
+
+
+class Shortlist:
+    """The distinct messages of highest priority, within a number of rows and of bytes.
+
+    A repeat has the priority of its first copy, so a group that is dropped never returns, and
+    the counts of those that stay are exact.
+    """
+
+    def __init__(self, max_rows: int, max_bytes: int) -> None:
+        self._max_rows = max_rows
+        self._max_bytes = max_bytes
+        self._groups: dict[int, _Group] = {}
+        self._floor = float("-inf")
+
+    def add(self, result: Result, row: int) -> None:
+        priority = result.priority
+        if priority is None:
+            priority = max(result.scores.values(), default=float(bool(result.types)))
+        if priority < self._floor or not result.text or result.text.isspace():
+            return
+        key = hash((" ".join(result.text.casefold().split()), result.types))
+        if group := self._groups.get(key):
+            group.shown["repeats"] += 1
+            if len(group.shown["ids"]) < MAX_IDS:
+                group.shown["ids"].append(_reference(result, row))
+        elif priority > self._floor:
+            self._groups[key] = _Group((priority, -row), _describe(result, row, priority))
+            if len(self._groups) >= 2 * self._max_rows:
+                self._groups = dict(self._best())
+                self._floor = min(group.rank[0] for group in self._groups.values())
+
+    def rows(self) -> Iterator[tuple[bytes, int]]:
+        """Each group as JSON that is safe inside a script element, with its number of messages."""
+        room = self._max_bytes
+        for _, group in self._best():
+            encoded = orjson.dumps(group.shown).replace(b"<", rb"\u003c")
+            room -= len(encoded) + 1
+            if room < 0:
+                return
+            yield encoded, group.shown["repeats"]
+
+    def _best(self) -> list[tuple[int, _Group]]:
+        return heapq.nlargest(self._max_rows, self._groups.items(), key=lambda item: item[1].rank)
+
+
+def _reference(result: Result, row: int) -> str:
+    """Some platforms use the sender's number as the id, and a row number serves as well."""
+    id = result.id[:80]
+    return f"id {id}" if mask_contacts(id) == id else f"row {row}"
+
+
+def _describe(result: Result, row: int, priority: float) -> dict[str, Any]:
+    optional = {
+        "types": result.types,
+        "urgent": any(frame.urgent for frame in result.frames),
+        "notes": sorted(
+            {frame.status for frame in result.frames if frame.status in ("past", "future")}
+            | {f"{frame.type} need met" for frame in result.frames if frame.relief == "sufficient"}
+        ),
+        "place": next((frame.place.name for frame in result.frames if frame.place), None),
+        "date": mask_contacts((result.date or "")[:16].replace("T", " ")),
+        "unread": result.unread,
+        "answered": result.answered,
+    }
+    return {
+        "priority": round(priority, 4),
+        "pieces": list(_pieces(result)),
+        "ids": [_reference(result, row)],
+        "repeats": 1,
+        **{name: value for name, value in optional.items() if value},
+    }
+
+
+def _pieces(result: Result) -> Iterator[str | tuple[str, str]]:
+    """The masked text, or the part around its evidence: plain strings and (evidence, gloss)."""
+    original = result.text or ""
+    text = mask_contacts(original)
+    evidence = sorted(
+        (found for frame in result.frames for found in frame.evidence),
+        key=lambda found: (found.start, -found.end),
+    )
+    done = 0
+    if evidence and evidence[0].end > MAX_CHARACTERS:
+        done = max(evidence[0].start - _LEAD_IN, 0)
+        yield "… "
+    end = done + MAX_CHARACTERS
+    for found in evidence:
+        span = slice(found.start, found.end)
+        # The gloss of a masked word could give it away.
+        if done <= found.start < found.end <= end and text[span] == original[span]:
+            yield text[done : found.start]
+            yield text[span], mask_contacts(found.gloss or "")[:MAX_GLOSS_CHARACTERS]
+            done = found.end
+    yield text[done:end] + (" …" if len(text) > end else "")
