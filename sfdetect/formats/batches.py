@@ -19,7 +19,7 @@ class Origin:
     """HXL hashtags, one for each column."""
     id_column: int | None = None
     text_column: int | None = None
-    """These two are None unless one column holds the ids, or the texts, just as they are."""
+    """These two are None unless one column holds the ids, or the texts."""
     date_column: int | None = None
     day_first: bool | None = None
 

@@ -31,7 +31,7 @@ def find_column(header: Sequence[str], names: Iterable[str]) -> int | None:
 def listed(names: Iterable[str], most: int = 30) -> str:
     """Names for an error message."""
     quoted = [f'"{" ".join(name.split())[:60]}"' for name in names]
-    return ", ".join(quoted[:most]) + (", …" if len(quoted) > most else "") or "none"
+    return ", ".join(quoted[:most]) + (", …" if len(quoted) > most else "")
 
 
 def as_text(value: object) -> str:
@@ -56,12 +56,28 @@ def as_text(value: object) -> str:
 
 
 def values_of(column: Column) -> list:
-    return column if isinstance(column, list) else column.to_pylist()
+    if isinstance(column, list):
+        return column
+    if str(column.type).startswith("timestamp[ns"):
+        from pyarrow import timestamp
+
+        # Python's own times stop at microseconds.
+        column = column.cast(timestamp("us", column.type.tz), safe=False)
+    return column.to_pylist()
 
 
 def texts_of(column: Column) -> list[str]:
     values = values_of(column)
-    return values if set(map(type, values)) <= {str} else list(map(as_text, values))
+    kinds = set(map(type, values))
+    if kinds <= {str}:
+        return values
+    if kinds == {int}:
+        return list(map(str, values))
+    return ["" if value is None else as_text(value) for value in values]
+
+
+def transposed(rows: Iterable[Sequence]) -> list[list]:
+    return list(map(list, zip(*rows, strict=True)))
 
 
 def take(column: Column, rows: Sequence[int]) -> Column:

@@ -3,15 +3,16 @@
 import csv
 import io
 import re
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
 from sfdetect.formats.sheets import (
+    HEADER_SEARCH_ROWS,
     Block,
     Heading,
     Row,
@@ -43,9 +44,20 @@ class Dialect:
 
 def read_delimited(source: Source, expected: Collection[str], optional_header: bool) -> Sheet:
     dialect = find_dialect(source, expected)
-    heading = find_heading(first_rows(read_rows(source, dialect)), expected, optional_header)
+    rows = first_rows(read_rows(source, dialect))
+    heading = find_heading(rows, expected, optional_header)
+    if (
+        len(heading.header) == 1
+        and count_expected(re.split("[,;]", rows[0].cells[0]), expected) > 1
+    ):
+        raise InputError(
+            f"{source.name} has each whole row in one cell. In Excel, split it with "
+            "Data > Text to Columns and save it again, or give the original export."
+        )
     blocks = partial(_blocks, source, dialect, heading)
-    return Sheet(source.name, heading.header, blocks, heading.tags, is_delimited=True)
+    return Sheet(
+        source.name, heading.header, blocks, heading.tags, heading.rows_above, is_delimited=True
+    )
 
 
 def read_rows(source: Source, dialect: Dialect) -> Iterator[Row]:
@@ -103,12 +115,9 @@ def _trial(
 def _has_bare_quotes(lines: list[str]) -> bool:
     """Many tab-separated files never quote, so a quotation mark in them is only text."""
     with_quotes = [line.rstrip("\r\n").split(TAB) for line in lines if '"' in line]
-    if not with_quotes:
-        return False
-    usual = Counter(line.count(TAB) + 1 for line in lines if TAB in line).most_common(1)
-    return all(usual and len(cells) == usual[0][0] for cells in with_quotes) and not all(
-        _WELL_QUOTED.fullmatch(cell) for cells in with_quotes for cell in cells
-    )
+    width = max((line.count(TAB) + 1 for line in lines[:HEADER_SEARCH_ROWS]), default=0)
+    are_whole_rows = width > 1 and all(len(cells) >= width for cells in with_quotes)
+    return are_whole_rows and not all(map(_WELL_QUOTED.fullmatch, chain(*with_quotes)))
 
 
 def _parse(name: str, lines: Iterable[str], dialect: Dialect, number: int) -> Iterator[Row]:

@@ -48,7 +48,7 @@ def is_json(source: Source) -> bool:
 
 def is_xml(source: Source) -> bool:
     return is_text(source) and source.opening.lstrip().startswith(
-        ("<?xml", "<!DOCTYPE", "<LCTL_TEXT", "<lift")
+        ("<?xml", "<!DOCTYPE", "<html", "<LCTL_TEXT", "<lift")
     )
 
 
@@ -108,7 +108,11 @@ def _json_sheet(source: Source, skipped: Counter[str]) -> Sheet:
 
 
 def _table_in_plain_text(source: Source, expected: Collection[str]) -> Sheet | None:
-    """Standard input and .txt files hold a table only if a header shows it."""
+    """Standard input and .txt files hold a table only if a header, or even tabs, show it."""
+    lines = [line for line in source.opening.split("\n", 100)[:100] if line.strip()]
+    tabs = {line.strip().count("\t") for line in lines}
+    if len(lines) > 1 and len(tabs) == 1 and tabs != {0}:
+        return read_delimited(source, expected, optional_header=True)
     try:
         sheet = read_delimited(source, expected, optional_header=False)
     except InputError:
@@ -116,8 +120,7 @@ def _table_in_plain_text(source: Source, expected: Collection[str]) -> Sheet | N
     names = count_expected(sheet.header, expected)
     if sheet.tags or names > 1:
         return sheet
-    first_line = source.opening.lstrip().partition("\n")[0]
-    return sheet if names and all(name.strip() in first_line for name in sheet.header) else None
+    return sheet if names and all(name.strip() in lines[0] for name in sheet.header) else None
 
 
 def _line_rows(source: Source) -> Iterator[Row]:

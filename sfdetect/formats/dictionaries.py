@@ -12,7 +12,7 @@ from sfdetect.formats.word_lists import table_pairs
 
 _NOTE = r"\([^()]*\)|\[[^\[\]]*\]"
 _ALTERNATIVES = re.compile(rf"(?:{_NOTE}|[^;|\n؛፤；])+")
-_LIST_ITEMS = re.compile(rf"(?:{_NOTE}|\d[,/]\d|[^,/،፣、，])+")
+_LIST_ITEMS = re.compile(rf"(?:{_NOTE}|<[^<>]*>|\d[,/]\d|[^,/،፣、，])+")
 _LONGEST_LIST_ITEM = 3
 _MOST_GLOSSES = 40
 # Printed dictionaries turn phrases round: "astray, to go" and "order, in".

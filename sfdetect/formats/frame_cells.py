@@ -5,6 +5,7 @@ A cell holds one value if all the frames agree, and `water: dlo | food: manje` i
 
 from collections.abc import Mapping, Sequence
 
+from sfdetect.formats.cells import transposed
 from sfdetect.records import Evidence, Frame, Place
 
 FRAME_COLUMNS = (
@@ -13,17 +14,17 @@ FRAME_COLUMNS = (
 )
 _BETWEEN_FRAMES, _BETWEEN_WORDS = " | ", ", "
 _NO_GLOSS = "?"
-_NO_PLACE = (None, None, None, None)
-_URGENT = {None: None, True: "yes", False: "no"}
+_NO_PLACE = ("", "", None, None)
+_URGENT = {None: "", True: "yes", False: "no"}
 
 
 def frame_columns(frames: Sequence[tuple[Frame, ...]]) -> list[list]:
     """The `FRAME_COLUMNS` for each message's frames."""
-    empty = (None,) * len(FRAME_COLUMNS)
+    empty = ("",) * (len(FRAME_COLUMNS) - 2) + (None, None)
     rows = [
         (_cells(own[0]) if len(own) == 1 else _combined(own)) if own else empty for own in frames
     ]
-    return list(map(list, zip(*rows, strict=True)))
+    return transposed(rows)
 
 
 def _cells(frame: Frame) -> tuple:
@@ -31,26 +32,30 @@ def _cells(frame: Frame) -> tuple:
     return (
         _BETWEEN_WORDS.join([evidence.text for evidence in frame.evidence]),
         _BETWEEN_WORDS.join([evidence.gloss or _NO_GLOSS for evidence in frame.evidence]),
-        frame.status,
+        frame.status or "",
         _URGENT[frame.urgent],
-        frame.relief,
+        frame.relief or "",
         *((place.name, place.id, place.latitude, place.longitude) if place else _NO_PLACE),
     )
 
 
 def _combined(frames: tuple[Frame, ...]) -> tuple:
-    return tuple(
-        values[0]
-        if values.count(values[0]) == len(values)
-        else _BETWEEN_FRAMES.join(
-            [
-                f"{frame.type}: {value}"
-                for frame, value in zip(frames, values, strict=True)
-                if value not in (None, "")
-            ]
-        )
-        for values in zip(*map(_cells, frames), strict=True)
+    rows = list(map(_cells, frames))
+    *columns, _, _ = zip(*rows, strict=True)
+    cells = [
+        values[0] if values.count(values[0]) == len(values) else _by_type(frames, values)
+        for values in columns
+    ]
+    # Coordinates stay numbers, for mapping tools: they are the first place's.
+    first_placed = next(
+        (row for row, frame in zip(rows, frames, strict=True) if frame.place), rows[0]
     )
+    return (*cells, *first_placed[-2:])
+
+
+def _by_type(frames: tuple[Frame, ...], values: tuple) -> str:
+    pairs = zip(frames, values, strict=True)
+    return _BETWEEN_FRAMES.join([f"{frame.type}: {value}" for frame, value in pairs if value])
 
 
 def parse_frames(
@@ -58,8 +63,12 @@ def parse_frames(
 ) -> tuple[Frame, ...]:
     """A table keeps no offsets, so each piece of evidence gets its first place in the text."""
     frames = []
+    first_place = None
     for type in types:
         own = {name: _value_for(type, types, cells.get(name, "")) for name in FRAME_COLUMNS}
+        first_place = first_place or own["place_id"]
+        if own["place_id"] != first_place:
+            own["latitude"] = own["longitude"] = ""
         frames.append(
             Frame(
                 type,

@@ -8,7 +8,7 @@ from typing import IO
 import orjson
 
 from sfdetect.formats.batches import MessageBatch
-from sfdetect.formats.cells import texts_of
+from sfdetect.formats.cells import texts_of, transposed
 from sfdetect.formats.lorelei import SEGMENTS, segment_at
 from sfdetect.formats.writers import write_delimited
 from sfdetect.records import Frame, Predictions, rounded
@@ -135,7 +135,7 @@ class PlaceCounts:
         keys = sorted(self._messages, key=lambda key: (not key[0], key[:2], self._order[key[-1]]))
         rows = [(*key, self._messages[key], self._urgent[key]) for key in keys]
         headings = [list(_COUNT_COLUMNS), list(_COUNT_COLUMNS.values())]
-        write_delimited(self._path, headings, [list(map(list, zip(*rows, strict=True)))])
+        write_delimited(self._path, headings, [transposed(rows)])
 
 
 def _place_and_type(frame: Frame) -> tuple:

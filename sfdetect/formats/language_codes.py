@@ -33,6 +33,11 @@ def language_name(code: str) -> str:
     return language.name if (language := _look_up(code)) else code
 
 
+def language_names(code: str) -> list[str]:
+    """All the English names of the language with this three-letter code."""
+    return [language.name, *language.other_names()] if (language := _look_up(code)) else []
+
+
 def find_code(text: str) -> str | None:
     """The three-letter code, if `text` is a code."""
     tag = _TAG.fullmatch(text.strip().lower())

@@ -1,5 +1,6 @@
 """Which columns of a sheet hold the message, its id and its date."""
 
+import logging
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ _WORD = re.compile(r"(?<![^\s፡])[^\w\s]{0,3}[^\W\d_]")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,3}")
 _SAMPLE_ROWS = 2_000
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,9 @@ def choose_sheets(
             if len(candidates) > 1 and not is_settled:
                 raise _unclear(sheet, candidates)
             texts[position] = candidates
+            if candidates:
+                names = listed(sheet.header[column] for column in candidates)
+                logger.info("Reading the messages of %s from its column %s.", sheet.name, names)
     if not any(texts):
         # With nothing that reads like a sentence, the only column of words will do.
         sheet = sheets[0]

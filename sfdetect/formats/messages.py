@@ -3,15 +3,16 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath, PurePosixPath
+from pathlib import Path, PurePath
 
 from sfdetect.errors import InputError
 from sfdetect.formats import detect, limits
 from sfdetect.formats.batches import MessageBatch, Origin, rebatched
 from sfdetect.formats.cells import name_key, take, texts_of, values_of
 from sfdetect.formats.dates import needs_day_order, settle_day_order
+from sfdetect.formats.folders import message_files, readable_files
 from sfdetect.formats.layout import ID_NAMES, TEXT_NAMES, Layout, choose_sheets
 from sfdetect.formats.sheets import Block, Sheet, is_blank
 from sfdetect.formats.source import Source, open_source
@@ -19,11 +20,6 @@ from sfdetect.formats.source import Source, open_source
 __all__ = ["MessageBatch", "Messages", "message_files", "read_messages"]
 
 BATCH_SIZE = 50_000
-_MESSAGE_SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".parquet"),
-    *(".xlsx", ".xlsm", ".xls", ".ods", ".ltf.xml", ".zip"),
-)
-_OTHER_FILE = "file in another format"
 
 logger = logging.getLogger(__name__)
 
@@ -57,16 +53,13 @@ class Messages:
 
     def _read_zip(self, source: Source, prefix: str) -> Iterator[MessageBatch]:
         with source.archive() as archive:
-            files = [PurePosixPath(name) for name in archive.namelist() if not name.endswith("/")]
-            if PurePosixPath("[Content_Types].xml") in files:
-                files = []
-            members = {PurePosixPath(name): name for name in archive.namelist()}
-            wanted = _readable(source.name, sorted(files), self.skipped)
+            members = {PurePath(name): name for name in archive.namelist() if name[-1:] != "/"}
+            wanted = readable_files(source.name, sorted(members), self.skipped)
             for file in wanted:
                 with archive.open(members[file]) as stream:
-                    member = Source(f"{source.name}/{file}", stream)
+                    member = Source(f"{source.name}/{members[file]}", stream)
                     yield from self._read_source(
-                        member, f"{prefix}{file}:" if len(wanted) > 1 else prefix
+                        member, f"{prefix}{members[file]}:" if len(wanted) > 1 else prefix
                     )
 
     def _read_source(self, source: Source, prefix: str) -> Iterator[MessageBatch]:
@@ -82,6 +75,7 @@ class Messages:
             if layout is None:
                 self._skip("row of a sheet without messages", sum(map(len, sheet.blocks())))
                 continue
+            self._skip("row above the header", sheet.rows_above)
             for batch in self._read_sheet(sheet, layout):
                 if not batch.has_ids:
                     numbers = map(str, range(count + 1, count + len(batch) + 1))
@@ -90,11 +84,10 @@ class Messages:
                 yield batch
 
     def _read_sheet(self, sheet: Sheet, layout: Layout) -> Iterator[MessageBatch]:
-        is_verbatim = len(layout.text) == 1 and layout.direction is None
         origin = Origin(
             tags=tuple(sheet.tags) if sheet.tags else None,
             id_column=layout.id,
-            text_column=layout.text[0] if is_verbatim else None,
+            text_column=layout.text[0] if len(layout.text) == 1 else None,
             date_column=layout.date,
             day_first=self._day_order(sheet, layout.date),
         )
@@ -120,6 +113,8 @@ class Messages:
 
     def _with_messages(self, block: Block, layout: Layout) -> tuple[Block, list[str]]:
         """A block without its blank and outgoing rows, and its texts."""
+        for position in layout.text:
+            block.columns[position] = values_of(block.columns[position])
         texts = _texts(block, layout)
         dropped: set[int] = set()
         if layout.direction is not None:
@@ -182,35 +177,12 @@ def read_messages(
     return Messages(Path(path), text_column, id_column, batch_size, strict, day_first)
 
 
-def message_files(folder: Path, skipped: Counter[str] | None = None) -> list[Path]:
-    """The files of a folder and its subfolders that messages are read from, in order."""
-    files = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    return [
-        folder / file
-        for file in _readable(str(folder), files, Counter() if skipped is None else skipped)
-    ]
-
-
-def _readable(name: str, files: Sequence[PurePath], skipped: Counter[str]) -> list[PurePath]:
-    hidden = (".", "~$", "__MACOSX")
-    visible = [file for file in files if not any(part.startswith(hidden) for part in file.parts)]
-    wanted = [file for file in visible if file.name.lower().endswith(_MESSAGE_SUFFIXES)]
-    # LORELEI packs hold each document twice: as LTF, and as raw text.
-    if any(file.name.endswith(".ltf.xml") for file in wanted):
-        wanted = [file for file in wanted if not file.name.endswith(".rsd.txt")]
-    if not wanted:
-        raise InputError(
-            f"{name} holds no file of messages. Give one of: {' '.join(_MESSAGE_SUFFIXES)}"
-        )
-    skipped.update([_OTHER_FILE] * (len(visible) - len(wanted)))
-    return wanted
-
-
 def _texts(block: Block, layout: Layout) -> list[str]:
     if len(layout.text) > 1:
         return _merged(block, layout.text)
     texts = texts_of(block.columns[layout.text[0]])
     if layout.direction is not None:
+        # RapidPro guards such text with an apostrophe.
         return [text[1:] if text.startswith("'=") else text for text in texts]
     return texts
 

@@ -32,13 +32,11 @@ class _JsonLines:
         self._file, self._compact = file, compact
 
     def write(self, batch: MessageBatch, predictions: Predictions) -> None:
-        if not len(batch):
-            return
         if self._compact:
             lines = compact_lines(batch.ids, predictions)
         else:
             lines = full_lines(batch.ids, predictions, batch.dates)
-        self._file.write(b"".join(lines))
+        self._file.writelines(lines)
 
     def finish(self) -> None:
         self._file.flush()

@@ -55,9 +55,7 @@ def _kind(column: Column) -> pa.DataType:
     if not isinstance(column, list):
         return column.type
     classes = set(map(type, column)) - {type(None)}
-    if classes & {str, dict}:
-        return pa.string()
-    if len(classes) > 1 and classes != {int, float}:
+    if classes & {str, dict, list} or (len(classes) > 1 and classes != {int, float}):
         return pa.string()
     try:
         return pa.array(column).type

@@ -7,11 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from sfdetect.formats.batches import MessageBatch
 from sfdetect.formats.cells import Column, name_key
 from sfdetect.formats.frame_cells import FRAME_COLUMNS, frame_columns
-from sfdetect.formats.json_lines import spelled
-from sfdetect.formats.writers import Plain, write_delimited, write_workbook
+from sfdetect.formats.score_text import spell_rows
+from sfdetect.formats.workbook_writer import write_workbook
+from sfdetect.formats.writers import (
+    DELIMITERS,
+    Plain,
+    delimited_lines,
+    write_delimited,
+)
 from sfdetect.records import Predictions, rounded
 
 SCORE_PREFIX = "score_"
@@ -38,6 +46,7 @@ class ResultTable:
     ) -> None:
         self._path, self._scratch, self._compact = path, scratch, compact
         self._suffix = path.suffix.lower()
+        self._delimiter = DELIMITERS.get(self._suffix)
         self._own: dict[_Key, str] = {}
         """The user's columns, with their HXL tags."""
         self._standing_in: dict[str, set[_Key | None]] = {"id": set(), "text": set()}
@@ -60,14 +69,13 @@ class ResultTable:
     def write(self, batch: MessageBatch, predictions: Predictions) -> None:
         if not len(batch):
             return
-        types = list(map(cache(" ".join), predictions.types))
-        own: dict[_Key, Column] = {}
-        added = [batch.ids, types]
-        if not self._compact:
-            own = self._own_columns(batch)
-            added = [batch.ids, batch.texts, types, *self._details(predictions)]
+        own = {} if self._compact else self._own_columns(batch)
+        # The texts are most of the data, so they are not stored twice.
+        text_key = next((key for key, column in own.items() if column is batch.texts), None)
+        texts = None if self._compact or text_key else batch.texts
         pickler = pickle.Pickler(self._scratch, pickle.HIGHEST_PROTOCOL)
-        pickler.dump((own, added))
+        pickler.fast = True  # Nothing here is circular, and remembering each cell is slow.
+        pickler.dump((own, batch.ids, texts, text_key, self._results(predictions)))
         self._blocks += 1
 
     def _own_columns(self, batch: MessageBatch) -> dict[_Key, Column]:
@@ -83,12 +91,21 @@ class ResultTable:
             self._standing_in[name].add(None if column is None else keys[column])
         return dict(zip(keys, batch.columns, strict=True))
 
-    def _details(self, predictions: Predictions) -> list[Column]:
-        numbers = [predictions.priority, *predictions.scores.T]
-        flags = [predictions.unread.tolist(), predictions.answered.tolist()]
-        if self._suffix in (".csv", ".tsv"):
-            flags = [Plain(["true" if flag else "false" for flag in column]) for column in flags]
-        return [numbers[0], flags[0], *frame_columns(predictions.frames), flags[1], *numbers[1:]]
+    def _results(self, predictions: Predictions) -> list[Column]:
+        """The added columns from `types` on."""
+        types = list(map(cache(" ".join), predictions.types))
+        if self._compact:
+            return [types]
+        if self._delimiter:
+            return [_result_lines(types, predictions, self._delimiter)]
+        return [
+            types,
+            rounded(predictions.priority),
+            predictions.unread.tolist(),
+            *frame_columns(predictions.frames),
+            predictions.answered.tolist(),
+            *rounded(predictions.scores.T),
+        ]
 
     def finish(self) -> None:
         added = [name for name in self._added if not self._is_users_own(name)]
@@ -112,30 +129,49 @@ class ResultTable:
         return len(keys) == 1 and keys[0] is not None and name_key(keys[0][0]) == name
 
     def _own_names(self, added: list[str]) -> list[str]:
-        ours = set(map(name_key, added))
-        taken = ours | {name_key(name) for name, _ in self._own}
+        taken = {*added, *(name for name, _ in self._own)}
         names = []
         for name, _ in self._own:
-            if name_key(name) in ours:
-                while name_key(name) in taken:
+            if name in added:
+                while name in taken:
                     name += "_input"
-                taken.add(name_key(name))
+                taken.add(name)
             names.append(name)
         return names
 
-    def _read_back(self, wanted: list[str]) -> Iterator[list[Column]]:
+    def _read_back(self, added: list[str]) -> Iterator[list[Column]]:
         self._scratch.seek(0)
         for _ in range(self._blocks):
-            own, added = pickle.load(self._scratch)
-            missing = [None] * len(added[0])
-            yield [own.get(key, missing) for key in self._own] + [
-                column if isinstance(column, list) else self._numbers(column)
-                for name, column in zip(self._added, added, strict=True)
-                if name in wanted
+            own, ids, texts, text_key, results = pickle.load(self._scratch)
+            yield [
+                *(own.get(key, [None] * len(ids)) for key in self._own),
+                *([ids] if "id" in added else []),
+                *([texts or own[text_key]] if "text" in added else []),
+                *results,
             ]
 
-    def _numbers(self, scores: Column) -> list:
-        return Plain(spelled(scores, repr)) if self._suffix in (".csv", ".tsv") else rounded(scores)
+
+def _result_lines(types: list[str], predictions: Predictions, delimiter: str) -> Plain:
+    """The same cells as text, without a Python object for each score or empty frame cell."""
+
+    def numbers(scores: np.ndarray) -> Plain:
+        prefixes = [b""] + [delimiter.encode()] * (scores.shape[1] - 1)
+        return Plain(spell_rows(scores, prefixes).decode().splitlines())
+
+    def flags(values: np.ndarray) -> Plain:
+        return Plain(["true" if value else "false" for value in values.tolist()])
+
+    framed = iter(delimited_lines(frame_columns(list(filter(None, predictions.frames))), delimiter))
+    empty = delimiter * (len(FRAME_COLUMNS) - 1)
+    columns = [
+        types,
+        numbers(predictions.priority[:, None]),
+        flags(predictions.unread),
+        Plain([next(framed) if frames else empty for frames in predictions.frames]),
+        flags(predictions.answered),
+        numbers(predictions.scores),
+    ]
+    return delimited_lines(columns, delimiter)
 
 
 def _tag(name: str) -> str:

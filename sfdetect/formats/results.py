@@ -53,7 +53,8 @@ def read_results(path: Path) -> Iterator[Result]:
         ours = [sheet for sheet in sheets if count_expected(sheet.header, _REQUIRED) == 2]
         if sheets and not ours:
             raise InputError(
-                f'{source.name} needs the columns "id" and "types", but has {listed(sheets[0].header)}. {_REMEDY}'
+                f'{source.name} needs the columns "id" and "types", but has '
+                f"{listed(sheets[0].header)}. {_REMEDY}"
             )
         for sheet in ours:
             yield from _table_results(sheet)
@@ -117,7 +118,7 @@ def _table_results(sheet: Sheet) -> Iterator[Result]:
                 yield _result(row, iso_date(stamp, day_first))
             except ValueError as error:
                 raise InputError(
-                    f"{sheet.name} line {line} has text where a number belongs ({error}). Correct it."
+                    f"{sheet.name} line {line} has text for a number ({error}). Correct it."
                 ) from error
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
-from sfdetect.formats.cells import Column, as_text, name_key
+from sfdetect.formats.cells import Column, as_text, name_key, transposed
 
 HEADER_SEARCH_ROWS = 25
 _BLOCK_ROWS = 5_000
@@ -50,6 +50,8 @@ class Sheet:
     """Each call starts again from the first row."""
     tags: list[str] | None = None
     """HXL hashtags, one for each column."""
+    rows_above: int = 0
+    """How many titles and notes stand above the header."""
     title: str = ""
     """The name of a workbook's tab."""
     is_delimited: bool = False
@@ -65,6 +67,7 @@ class Heading(NamedTuple):
     tags: list[str] | None
     last_line: int
     """The data starts after this line."""
+    rows_above: int = 0
 
 
 def is_blank(cells: Iterable[Any]) -> bool:
@@ -94,12 +97,12 @@ def find_heading(rows: list[Row], expected: Collection[str], optional: bool = Fa
         if _is_tag_row(cells):
             names = rows[index - 1].cells if index else [cell.lstrip("# ") for cell in cells]
             width = max(len(names), len(cells))
-            return Heading(_padded(names, width), _padded(cells, width), line)
+            return Heading(_padded(names, width), _padded(cells, width), line, max(index - 1, 0))
     index = _header_index(rows, expected)
     line, cells = rows[index]
     if optional and not count_expected(cells, expected) and _is_data(rows[index:]):
-        return Heading([f"column {n + 1}" for n in range(len(cells))], None, line - 1)
-    return Heading(cells, None, line)
+        return Heading([f"column {n + 1}" for n in range(len(cells))], None, line - 1, index)
+    return Heading(cells, None, line, index)
 
 
 def _header_index(rows: list[Row], expected: Collection[str]) -> int:
@@ -116,7 +119,7 @@ def _header_index(rows: list[Row], expected: Collection[str]) -> int:
         matches = count_expected(cells, expected)
         # One known name is weak evidence: a title or a value can be `Message` too.
         is_title = len(cells) == 1 < widest and spans[index] < last_column
-        is_value = index > first_full and (
+        is_value = index > (first_full if widest > 1 else 1) and (
             len(cells) <= len(filled[first_full]) or any(cell.isdigit() for cell in cells)
         )
         if matches > most and (matches > 1 or not (is_title or is_value)):
@@ -176,10 +179,12 @@ def blocks_of(name: str, header: list[str], rows: Iterable[Row]) -> Iterator[Blo
         lines, cells = zip(*group, strict=True)
         if set(map(len, cells)) != {width}:
             cells = tuple(_fitted(name, row, width) for row in group)
-        yield Block(header, list(map(list, zip(*cells, strict=True))), lines)
+        yield Block(header, transposed(cells), lines)
 
 
 def _fitted(name: str, row: Row, width: int) -> list:
+    if row.cells == ["```"]:  # The end of a table that was copied from Markdown.
+        return [""] * width
     if not is_blank(row.cells[width:]):
         raise InputError(
             f"{name} line {row.line} has {len(row.cells)} cells, but the header has {width}. "

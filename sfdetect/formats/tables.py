@@ -6,11 +6,12 @@ from pathlib import Path
 
 from sfdetect.errors import InputError, OutputError
 from sfdetect.files import replacing
-from sfdetect.formats.cells import find_column, listed, texts_of
+from sfdetect.formats.cells import find_column, listed, texts_of, transposed
 from sfdetect.formats.detect import table_sheets
 from sfdetect.formats.sheets import Sheet, count_expected
 from sfdetect.formats.source import open_source
-from sfdetect.formats.writers import restored, write_delimited, write_workbook
+from sfdetect.formats.workbook_writer import write_workbook
+from sfdetect.formats.writers import restored, write_delimited
 
 
 @dataclass
@@ -28,6 +29,8 @@ class Table:
     def column(self, *names: str) -> list[str]:
         """The first of these columns that the table has, ignoring case and spaces."""
         position = find_column(self.header, names)
+        if not self.header:
+            raise InputError(f'{self.name} is empty. It needs a header with "{names[0]}".')
         if position is None:
             raise InputError(
                 f'{self.name} needs a column "{names[0]}", but its columns are '
@@ -69,7 +72,7 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".xlsx"):
         raise OutputError(f"{path} cannot hold a table. End its name in .xlsx, .csv or .tsv.")
-    columns = list(map(list, zip(*rows, strict=True)))
+    columns = transposed(rows)
     with replacing(path) as partial:
         if suffix == ".xlsx":
             write_workbook(partial, [header], [columns])

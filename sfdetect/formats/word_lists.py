@@ -9,7 +9,13 @@ from sfdetect.errors import InputError
 from sfdetect.formats import detect
 from sfdetect.formats.cells import as_text, listed, texts_of
 from sfdetect.formats.delimited import NO_DELIMITER, TAB, find_dialect, read_rows
-from sfdetect.formats.language_codes import find_code, find_name, language_name, same_language
+from sfdetect.formats.language_codes import (
+    find_code,
+    find_name,
+    language_name,
+    language_names,
+    same_language,
+)
 from sfdetect.formats.sheets import HEADER_SEARCH_ROWS, Row, is_blank
 from sfdetect.formats.source import Source
 from sfdetect.formats.writers import restored
@@ -50,8 +56,9 @@ def table_pairs(source: Source, language: str) -> list[tuple[str, str]]:
 def wrong_language(name: str, declared: Iterable[str], language: str) -> InputError:
     names = [language_name(code) if find_code(code) else code for code in dict.fromkeys(declared)]
     return InputError(
-        f"{name} is a dictionary of {listed(names, 5)}, but the language is {language_name(language)} "
-        f"({language}). Give another dictionary, or correct --language."
+        f"{name} is a dictionary of {listed(names, 5)}, but the language is "
+        f"{language_name(language)} ({language}). Give another dictionary, "
+        "or correct --language or the name of the language in the file."
     )
 
 
@@ -76,6 +83,8 @@ def _rows(source: Source) -> list[Row]:
             for block in sheet.blocks()
             for line, *cells in zip(block.lines, *map(texts_of, block.columns), strict=True)
         ]
+        if len(rows) == 2 < len(sheet.header):  # One JSON object, from word to translation.
+            rows = [Row(1, list(pair)) for pair in zip(sheet.header, rows[1].cells, strict=True)]
     else:
         rows = _text_rows(source)
     return [
@@ -103,7 +112,7 @@ def _text_rows(source: Source) -> list[Row]:
 
 
 def _is_pair(row: Row) -> bool:
-    return sum(1 for cell in row.cells if cell != "") > 1
+    return sum(1 for cell in row.cells if cell not in ("", None)) > 1
 
 
 def _count_pairs(rows: list[Row]) -> int:
@@ -137,15 +146,11 @@ def _declared(cell: str, language: str) -> str | None:
     name = " ".join(part for part in parts if part not in _SIDE_NAMES | _OTHER_NAMES)
     if not name:
         return language if parts and find_code(parts[0]) == language else None
-    own_name = set(words(language_name(language)))
-    found = [find_code(cell), find_code(name), find_name(name)]
-    if (
-        own_name.intersection(parts)
-        or any(code and same_language(code, language) for code in found)
-        or find_code(parts[-1]) == language
-    ):
-        return language
-    return next(filter(None, found), None)
+    found = next(filter(None, (find_code(cell), find_code(name), find_name(name))), None)
+    own_words = set(words(" ".join(language_names(language))))
+    if found:
+        return language if same_language(found, language) or own_words >= set(parts) else found
+    return language if own_words.intersection(parts) or find_code(parts[-1]) == language else None
 
 
 def _is_header(cells: list[str], language: str, is_first: bool) -> bool:
@@ -217,6 +222,7 @@ def _english_side(name: str, columns: list[list[str]], pair: list[int]) -> int:
         raise no_english(name, remedy)
     if shares[0] == shares[1]:
         raise InputError(
-            f"{name}: either column could be the English one. Add a first row that names the two languages."
+            f"{name}: either column could be the English one. "
+            "Add a first row that names the two languages."
         )
     return pair[shares.index(max(shares))]

@@ -4,7 +4,7 @@ import html
 import re
 import zipfile
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -45,11 +45,13 @@ class _Survey:
 def read_workbook(source: Source, expected: Collection[str], optional_header: bool) -> list[Sheet]:
     sheets = []
     for title, rows in workbook_rows(source).items():
-        header, tags, last_line = find_heading(first_rows(rows(0)), expected, optional_header)
-        if header:
-            sheet = sheet_of(f"{source.name} (sheet {title})", header, partial(rows, last_line))
-            sheet.tags, sheet.title = tags, title
-            sheets.append(sheet)
+        heading = find_heading(first_rows(rows(0)), expected, optional_header)
+        if heading.header:
+            name = f"{source.name} (sheet {title})"
+            sheet = sheet_of(name, heading.header, partial(rows, heading.last_line))
+            sheets.append(
+                replace(sheet, tags=heading.tags, rows_above=heading.rows_above, title=title)
+            )
     return sheets
 
 
@@ -60,7 +62,9 @@ def workbook_rows(source: Source) -> dict[str, Callable[[int], Iterator[Row]]]:
         workbook = CalamineWorkbook.from_filelike(source.bytes_from())
         return {
             sheet.name: partial(
-                _rows, workbook.get_sheet_by_name(sheet.name), surveys.get(sheet.name, _Survey())
+                _rows,
+                workbook.get_sheet_by_name(sheet.name, load_merged_cells=False),
+                surveys.get(sheet.name, _Survey()),
             )
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
@@ -78,7 +82,7 @@ def _rows(sheet: CalamineSheet, survey: _Survey, after: int) -> Iterator[Row]:
     if sheet.start is None:
         return
     first_column = sheet.start[1]
-    for line, cells in enumerate(sheet.iter_rows(), 1):
+    for line, cells in enumerate(sheet.iter_rows(empty_as_none=True), 1):
         if line > after:
             for column, text in survey.typed.get(line, {}).items():
                 if 0 <= column - first_column < len(cells):

@@ -1,29 +1,24 @@
-"""Writing columns as CSV, TSV or XLSX, so that a spreadsheet never runs a cell as a formula."""
+"""Writing columns as CSV or TSV, so that a spreadsheet never runs a cell as a formula."""
 
-import logging
+import codecs
 import re
-import tempfile
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
-from sfdetect.formats.cells import Column, as_text, name_key, texts_of, values_of
+from sfdetect.formats.cells import Column, texts_of, transposed
 
-EXCEL_ROWS = 1_048_576
-_EXCEL_CHARACTERS = 32_767
-_NO_FORMULA = r"(?![+-]?(?:\d+\.?\d*|\.\d+)?(?:(?<=\d)[eE][+-]?\d+)?\Z)"
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_LINES_AT_ONCE = 500
+# A signed number, or a lone sign, is no formula.
+_NO_FORMULA = r"(?![+-](?:\d++(?:\.\d++)?(?:[eE][+-]?\d++)?)?\Z)"
 _FORMULA = re.compile(rf"{_NO_FORMULA}[=+\-@\t\r]", re.ASCII)
 _FORMULA_OR_NEUTRALISED = re.compile(rf"'*+{_FORMULA.pattern}", re.ASCII)
 _SUSPECT_START = re.compile(r"\0['=+\-@\t\r]")
-_WIDE_COLUMNS = {"text": 60, "evidence": 30, "gloss": 30, "types": 20, "suggested": 20}
-
-logger = logging.getLogger(__name__)
 
 
 class Plain(list):
-    """A column of text that the writer made itself, and that needs no quotes or neutralising."""
+    """Text of our own making that goes into each row as it is, and may span several cells."""
 
 
 def restored(cell: str) -> str:
@@ -43,20 +38,27 @@ def write_delimited(
 
     If `reversible`, a cell that already looks neutralised gains one too, so `restored` is exact.
     """
-    delimiter = "," if path.suffix.lower() == ".csv" else "\t"
+    delimiter = DELIMITERS[path.suffix.lower()]
+    with path.open("wb") as file:
+        # Without a byte order mark, Excel reads CSV in the computer's legacy code page.
+        if for_excel and delimiter == ",":
+            file.write(codecs.BOM_UTF8)
+        for columns in chain([transposed(headings)], blocks):
+            lines = delimited_lines(columns, delimiter, reversible)
+            # In short runs, as one letter beyond Latin-1 makes a whole string wider and slower.
+            for start in range(0, len(lines), _LINES_AT_ONCE):
+                text = "\n".join([*lines[start : start + _LINES_AT_ONCE], ""])
+                file.write(text.encode("utf-8", "replace"))
+
+
+def delimited_lines(columns: Sequence[Column], delimiter: str, reversible: bool = False) -> Plain:
     formula = _FORMULA_OR_NEUTRALISED if reversible else _FORMULA
-    # Without a byte order mark, Excel reads CSV in the computer's legacy code page.
-    encoding = "utf-8-sig" if for_excel and delimiter == "," else "utf-8"
-    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
-        for columns in chain([list(map(list, zip(*headings, strict=True)))], blocks):
-            if columns and len(columns[0]):
-                cells = [_escaped(column, delimiter, formula) for column in columns]
-                file.write("\n".join(map(delimiter.join, zip(*cells, strict=True))))
-                file.write("\n")
+    cells = [_escaped(column, delimiter, formula) for column in columns]
+    return Plain(map(delimiter.join, zip(*cells, strict=True)))
 
 
 def _escaped(column: Column, delimiter: str, formula: re.Pattern[str]) -> list[str]:
-    """The csv module takes five times as long, as it cannot pass over a whole harmless column."""
+    """By column, unlike the csv module, so that a harmless column costs next to nothing."""
     if isinstance(column, Plain):
         return column
     cells = texts_of(column)
@@ -74,97 +76,3 @@ def _escaped(column: Column, delimiter: str, formula: re.Pattern[str]) -> list[s
     for row in {row for mark in special for row, cell in enumerate(cells) if mark in cell}:
         quoted[row] = '"' + cells[row].replace('"', '""') + '"'
     return quoted
-
-
-def write_workbook(
-    path: Path, headings: Sequence[Sequence[str]], blocks: Iterable[list[Column]]
-) -> None:
-    """Write a sheet with a frozen header and filters, going on in more sheets when it is full."""
-    import xlsxwriter
-    from xlsxwriter.exceptions import FileCreateError
-
-    # The library leaves its scratch files, which hold the messages, behind after an error.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        workbook = xlsxwriter.Workbook(str(path), options)
-        workbook.set_properties({"created": datetime(2000, 1, 1)})  # The same rows, the same file.
-        sheets = _Sheets(workbook, headings)
-        for columns in blocks:
-            for cells in zip(*map(values_of, columns), strict=True):
-                sheets.add(cells)
-        sheets.finish()
-        try:
-            workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
-    if sheets.cut:
-        logger.warning(
-            "Excel holds %s characters in a cell, so %d longer texts are cut short in the "
-            "workbook. Write .csv or .jsonl to keep them whole.",
-            f"{_EXCEL_CHARACTERS:,}",
-            sheets.cut,
-        )
-
-
-class _Sheets:
-    def __init__(self, workbook: Any, headings: Sequence[Sequence[str]]) -> None:
-        self.cut = 0
-        self._workbook, self._headings = workbook, headings
-        self._bold = workbook.add_format({"bold": True, "bg_color": "#E8EDF2", "bottom": 1})
-        self._top = workbook.add_format({"valign": "top"})
-        self._wrapped = workbook.add_format({"valign": "top", "text_wrap": True, "num_format": "@"})
-        self._moments = {
-            kind: workbook.add_format({"valign": "top", "num_format": pattern})
-            for kind, pattern in {
-                datetime: "yyyy-mm-dd hh:mm:ss",
-                date: "yyyy-mm-dd",
-                time: "hh:mm:ss",
-            }.items()
-        }
-        self._start()
-
-    def _start(self) -> None:
-        self._sheet = self._workbook.add_worksheet()
-        for column, name in enumerate(self._headings[0]):
-            wide = _WIDE_COLUMNS.get(name_key(name))
-            width = wide or min(max(len(name) + 4, 20 if "date" in name.lower() else 10), 40)
-            self._sheet.set_column(column, column, width, self._wrapped if wide else self._top)
-        for row, names in enumerate(self._headings):
-            for column, name in enumerate(names):
-                self._sheet.write_string(row, column, name, self._bold)
-        self._row = len(self._headings)
-        self._sheet.freeze_panes(self._row, 0)
-
-    def finish(self) -> None:
-        last_heading, last_column = len(self._headings) - 1, max(len(self._headings[0]) - 1, 0)
-        self._sheet.autofilter(last_heading, 0, self._row - 1, last_column)
-
-    def add(self, cells: Sequence[object]) -> None:
-        if self._row == EXCEL_ROWS:
-            self.finish()
-            self._start()
-        sheet, row = self._sheet, self._row
-        for column, value in enumerate(cells):
-            if isinstance(value, bool):
-                sheet.write_boolean(row, column, value)
-            elif isinstance(value, int | float) and abs(value) < 1e15:
-                sheet.write_number(row, column, value)
-            elif type(value) in self._moments and _fits_excel(value):
-                sheet.write_datetime(row, column, value, self._moments[type(value)])
-            elif text := as_text(value):
-                self._write_text(column, text)
-        self._row += 1
-
-    def _write_text(self, column: int, text: str) -> None:
-        self.cut += len(text) > _EXCEL_CHARACTERS
-        if text.startswith("<r>") and text.endswith("</r>"):
-            # XlsxWriter would take this for its own rich-text XML, and write it unescaped.
-            self._sheet.write_rich_string(
-                self._row, column, text[0], text[1], text[2:_EXCEL_CHARACTERS]
-            )
-        else:
-            self._sheet.write_string(self._row, column, text)
-
-
-def _fits_excel(moment: Any) -> bool:
-    return getattr(moment, "tzinfo", None) is None and getattr(moment, "year", 2000) > 1900
