@@ -17,7 +17,7 @@ from sfdetect.formats import limits
 
 HEAD_BYTES = 1 << 20
 # Unicode, and what Excel's plain "CSV" means on Western, Cyrillic and Arabic Windows.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1256")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1256")
 _SAVE_AS_UTF8 = 'Save it as UTF-8 (in Excel, "CSV UTF-8") or as .xlsx.'
 
 
@@ -46,7 +46,7 @@ class Source:
         found = chardet.detect(self.head, max_bytes=HEAD_BYTES, include_encodings=_ENCODINGS)
         if found["encoding"] is None:
             raise InputError(f"{self.name} is neither text nor a workbook. {_SAVE_AS_UTF8}")
-        return found["encoding"].lower()
+        return found["encoding"].lower().replace("ascii", "utf-8")
 
     @cached_property
     def opening(self) -> str:

@@ -70,6 +70,10 @@ def test_excels_plain_csv(saved, read, text, encoding):
     assert read(saved("m.csv", f"id,text\n1,{text}\n", encoding)) == [("1", text)]
 
 
+def test_a_first_accent_late_in_a_file(saved, read):
+    assert read(saved("m.txt", ("dlo " * 500 + "\n") * 600 + "bwè"))[-1] == ("601", "bwè")
+
+
 def test_words_for_missing_values_are_text(saved, read):
     path = saved("m.csv", "id,text\n1,NA\n2,null\n3,nan\n4,\n")
     assert [text for _, text in read(path)] == ["NA", "null", "nan", ""]
@@ -178,7 +182,7 @@ def test_a_workbook_with_a_cover_a_title_and_two_sheets(workbook):
         (["7"], ["=1+1"], ["2024-03-13T09:00:00"]),
         (["8"], ["12"], [None]),
     ]
-    assert messages.skipped == {"row of a sheet without messages": 1}
+    assert messages.skipped == {"row of a sheet without messages": 1, "row above the header": 1}
 
 
 def test_parquet(tmp_path, read):
