@@ -1,4 +1,4 @@
-"""Time the place finder on a track, and list a sample of its matches for someone to read.
+"""Time the place finder on a track, in processor time, and list a sample of its matches.
 
 python benchmarks/places.py DATA/tracks/hat --country HT
 """
@@ -36,21 +36,22 @@ def main(track: Path, country: str, file: str, sample: int, seed: int) -> None:
             "texts": [str(track / "unlabelled.csv")],
         }
         write_settings(Path(folder, SETTINGS_FILE), settings)
-        started = time.perf_counter()
+        started = time.process_time()
         table = ensure_places(Project(folder))
-        click.echo(f"built in {time.perf_counter() - started:.1f} s")
+        click.echo(f"built in {time.process_time() - started:.1f} s")
         finder = PlaceFinder.load(table)
 
     texts = [text for batch in read_messages(track / file) for text in batch.texts]
+    # Shuffled before matching, so that a small change to the finder keeps most of the sample.
+    random.Random(seed).shuffle(texts)
     for words in ("new", "seen"):
-        started = time.perf_counter()
+        started = time.process_time()
         places = [finder.find(text) for text in texts]
-        click.echo(f"{len(texts) / (time.perf_counter() - started):,.0f} texts/s on {words} words")
+        click.echo(f"{len(texts) / (time.process_time() - started):,.0f} texts/s on {words} words")
 
     matches = [(text, place) for text, place in zip(texts, places, strict=True) if place]
     click.echo(f"{len(matches)} of {len(texts)} texts have a place")
-    chosen = random.Random(seed).sample(matches, min(sample, len(matches)))
-    for number, (text, place) in enumerate(chosen, 1):
+    for number, (text, place) in enumerate(matches[:sample], 1):
         text = mask_contacts(text)
         before, after = text[: place.start][-CONTEXT:], text[place.end :][:CONTEXT]
         click.echo(" ".join(f"{number}. {place.name}: {before}[{place.text}]{after}".split()))

@@ -147,7 +147,7 @@ def _from_tables(tables: list[Sheet]) -> list[Entry]:
                 kept.latitude, kept.longitude = entry.latitude, entry.longitude
         return list(merged.values())
     plain = [table for table in tables if "name" in _columns(table)]
-    if tables and not plain:
+    if not plain and any(table.header for table in tables):
         raise InputError(
             f"{tables[0].name} has no column of place names. Give a GeoNames dump, or a table "
             f"with columns such as ADM2_EN and ADM2_PCODE, or name. It has "

@@ -30,6 +30,8 @@ LARGE_POPULATION = 50_000
 MAX_TEXTS = 100_000
 _MISLEADING = -4
 """The evidence against a variant spelling at which its name must be matched exactly."""
+_EVERYDAY = -20
+"""The evidence at which a word is too frequent to be a village even after "the village of"."""
 
 
 def build_places(
@@ -39,6 +41,7 @@ def build_places(
     names = list(_names(entries, scripts={"LATIN", *map(script, dictionary.to_english)}))
     names += _translated_names(names, dictionary)
     cues = list(_cues(dictionary))
+    cue_words = {cue.text for cue in cues}
     finder = PlaceFinder([*names, *cues])
     ordinary = dict(_ordinary_words(finder, dictionary))
     large = {_letters(row.text) for row in names if _is_large(row.site)}
@@ -52,15 +55,18 @@ def build_places(
     usage = Usage(finder, texts, is_safe=lambda written: prior(written) > 2)
 
     def is_place(written: str) -> bool:
-        # A word such as "bridge" may be a town's name, and also start the names of other places.
-        if written in ordinary and usage.bound_followers(written):
+        # "Market" and "bridge" are used just as names are, and start the names of other places.
+        if written in ordinary and (written not in large or usage.bound_followers(written)):
             return False
         return prior(written) + usage.evidence(written) > 0
 
     def judged(row: Row) -> Row:
         written = _letters(row.text)
+        if written in cue_words:
+            return replace(row, kind=Kind.WORD)
         if not is_place(written):
-            return replace(row, kind=Kind.COMMON)
+            everyday = written not in large and usage.evidence(written) < _EVERYDAY
+            return replace(row, kind=Kind.WORD if everyday else Kind.COMMON)
         misleading = any(
             usage.evidence(variant) < _MISLEADING and not is_place(variant)
             for variant in usage.variants(written)
@@ -77,7 +83,7 @@ def build_places(
     compounds = [
         f"{word} {follower}"
         for written, word in ordinary.items()
-        if usage.evidence(written) > 0
+        if written in large and usage.evidence(written) > 0
         for follower in usage.bound_followers(written)
         if set(dictionary.to_english.get(follower, ())) - {follower}
     ]

@@ -107,6 +107,18 @@ def test_unlabelled_text_tells_words_from_names_and_none_of_it_is_kept():
     assert not {"wilnerson", "abite", "jodi"} & {word for row in rows for word in words(row.text)}
 
 
+def test_a_word_that_follows_prepositions_does_not_become_a_village():
+    entries = [*ENTRIES, Entry("20", "Marché", ["Mache"], population=900)]
+    dictionary = Dictionary([*DICTIONARY.pairs, ("market", "mache")])
+    texts = [
+        f"nou bezwen dlo ak manje pou {number} moun nan {where}"
+        for number in range(15)
+        for where in ("delmas", "jacmel", "mache")
+    ]
+    finder = PlaceFinder(build_places(entries, dictionary, texts))
+    assert finder.find("nou nan Mache") and not finder.find("nou nan mache")
+
+
 def test_a_finder_can_go_to_another_process():
     assert pickle.loads(pickle.dumps(FINDER)).find("Leyogàn") == FINDER.find("Leyogàn")
 
