@@ -47,7 +47,7 @@ def count_outcomes(
     for system in systems:
         check_ids(system, reference)
     cases = Counter(
-        (tuple(frozenset(system[id]) for system in systems), tuple(map(frozenset, answers)))
+        (tuple([frozenset(system[id]) for system in systems]), tuple(map(frozenset, answers)))
         for id, answers in reference.items()
     )
     seen = {name for case in cases for given in chain(*case) for name in given}

@@ -74,14 +74,14 @@ def score_files(
     return scores, differences
 
 
-def _read_predicted(path: Path, reference: Reference) -> dict[str, frozenset[str]]:
-    predicted: dict[str, frozenset[str]] = {}
+def _read_predicted(path: Path, reference: Reference) -> dict[str, tuple[str, ...]]:
+    predicted: dict[str, tuple[str, ...]] = {}
     for result in read_results(path):
         if result.id in predicted:
             raise InputError(
                 f"{path.name} has the id {result.id!r} twice. Give each document its own id."
             )
-        predicted[result.id] = frozenset(result.types)
+        predicted[result.id] = result.types
     check_ids(predicted, reference, path.name)
     return predicted
 
