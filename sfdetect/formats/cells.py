@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from typing import Any, TypeAlias
@@ -14,7 +15,7 @@ _IGNORED_IN_NAMES = re.compile(r"[\s\ufeff\u200b\u200e\u200f-]|(?<=\w)_")
 
 def name_key(name: str) -> str:
     """What `Message ID`, `message_id` and `messageId` have in common."""
-    return _IGNORED_IN_NAMES.sub("", name).casefold()
+    return _IGNORED_IN_NAMES.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def find_column(header: Sequence[str], names: Iterable[str]) -> int | None:

@@ -22,7 +22,7 @@ Numbered = tuple[int, Any]
 
 def json_values(source: Source) -> Iterator[Numbered]:
     """Each value with its line. The items of a top-level array count as values."""
-    first_line = source.opening.lstrip().partition("\n")[0]
+    first_line = re.split("[\r\n]", source.opening.lstrip(), maxsplit=1)[0]
     try:
         is_by_line = isinstance(_decode(first_line)[0], dict | str)
     except (ValueError, RecursionError):

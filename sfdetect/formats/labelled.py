@@ -1,6 +1,7 @@
 """English texts with their types: the built-in corpus, or a user's own."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,7 +28,8 @@ class LabelledText:
 
 def parse_types(cell: str) -> tuple[str, ...]:
     """The distinct names in a cell such as `Water, food`. An empty cell or `none` has none."""
-    names = _BETWEEN_TYPES.split(cell.lower())
+    parts = _BETWEEN_TYPES.split(unicodedata.normalize("NFKC", cell).lower())
+    names = (part.rstrip(".") for part in parts)
     return tuple(dict.fromkeys(name for name in names if name not in _NOT_GIVEN))
 
 

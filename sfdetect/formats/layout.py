@@ -21,10 +21,12 @@ ID_NAMES = (
 DATE_NAMES = (
     *("date", "datetime", "timestamp", "_submission_time", "_submission__submission_time"),
     *("post date (UTC)", "created at", "created on", "created", "received at", "received"),
-    *("date received", "sent at", "sent on", "date sent", "date/time", "dat", "fecha", "time"),
+    *("date received", "sent at", "sent on", "date sent", "date/time", "dat", "fecha"),
+    *("submission time", "time"),
 )
 KOBO_PARENT = "_submission__id"
 _USHAHIDI_TEXT = "Unstructured Description"
+_USHAHIDI_LABELS = ("title", "categories", "survey", "contact", "source")
 _WORD = re.compile(r"(?<![^\s፡])[^\w\s]{0,3}[^\W\d_]")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,3}")
@@ -127,16 +129,14 @@ def _named_text(sheet: Sheet) -> tuple[int, ...]:
 
 def _ushahidi_text(sheet: Sheet, keys: list[str]) -> tuple[int, ...]:
     """The raw message and each survey's written answers; last, the titles."""
-    first = keys.index(name_key(_USHAHIDI_TEXT))
     words = _mean_words(sheet)
     answers = [
         column
         for column, key in enumerate(keys)
-        if column > first
-        and key not in ("title", "categories")
-        and (key == "description" or words.get(column, 0) >= 3)
+        if key.endswith("description")
+        or (key not in _USHAHIDI_LABELS and words.get(column, 0) >= 3)
     ]
-    return (first, *answers, *(column for column, key in enumerate(keys) if key == "title"))
+    return (*answers, *(column for column, key in enumerate(keys) if key == "title"))
 
 
 def _prose_columns(sheet: Sheet) -> tuple[int, ...]:

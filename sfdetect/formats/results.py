@@ -112,7 +112,7 @@ def _table_results(sheet: Sheet) -> Iterator[Result]:
     for block in sheet.blocks():
         stamps = [None] * len(block) if dates is None else values_of(block.columns[dates])
         for line, row, stamp in zip(block.lines, _named_cells(sheet, block), stamps, strict=True):
-            if not any(row.values()):
+            if not "".join(row.values()).strip():
                 continue
             try:
                 yield _result(row, iso_date(stamp, day_first))
@@ -122,15 +122,20 @@ def _table_results(sheet: Sheet) -> Iterator[Result]:
                 ) from error
 
 
+def _score_columns(sheet: Sheet) -> dict[str, int]:
+    """Ours follow `types`, unless someone has moved them; one of the user's own may precede it."""
+    names = [name.strip().lower().replace(" ", "_") for name in sheet.header]
+    found = {name: column for column, name in enumerate(names) if name.startswith(SCORE_PREFIX)}
+    types = find_column(sheet.header, ["types"]) or 0
+    return {name: column for name, column in found.items() if column > types} or found
+
+
 def _named_cells(sheet: Sheet, block: Block) -> Iterator[dict[str, str]]:
     """Each row's cells in the columns that `predict` adds."""
     names = (*_REQUIRED, "text", "priority", "unread", "answered", *FRAME_COLUMNS)
     found = {name: find_column(block.header, [name]) for name in names}
     positions = {name: position for name, position in found.items() if position is not None}
-    for position, name in enumerate(block.header):
-        name = name.strip().lower().replace(" ", "_")
-        if position > positions["types"] and name.startswith(SCORE_PREFIX):
-            positions[name] = position
+    positions |= _score_columns(sheet)
     columns = {name: texts_of(block.columns[position]) for name, position in positions.items()}
     if sheet.is_delimited:
         for name in columns.keys() & {"id", "text", "evidence", "gloss", "place"}:

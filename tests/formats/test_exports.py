@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sfdetect.formats.messages import read_messages
+from sfdetect.formats.tables import read_table, write_table
 
 WATER = "Nou pa gen dlo pou bwè depi twa jou."
 HOUSE = "Kay nou kraze, n ap dòmi nan lari."
@@ -69,6 +70,12 @@ def test_each_sample_gives_its_messages_and_counts_the_rest(samples, name):
     assert (found, messages.skipped) == READINGS[name]
     assert batches[0].dates[0].startswith("2024-03-13")
     assert batches[0].has_ids == (not name.startswith(("rapidpro", "whatsapp")))
+
+
+def test_ushahidi_columns_in_another_order(samples, tmp_path, read):
+    table = read_table(samples / "ushahidi.csv")
+    write_table(tmp_path / "m.csv", table.header[::-1], [row[::-1] for row in table.rows])
+    assert read(tmp_path / "m.csv") == read(samples / "ushahidi.csv")
 
 
 def test_ltf_segments_keep_their_offsets(samples, read):

@@ -51,8 +51,9 @@ def as_csv(rows, **dialect):
         "".join(json.dumps({"id": id, "text": text}) + "\n\n" for id, text in ROWS),
         json.dumps([{"ID": id, "Message": text} for id, text in ROWS], indent=2),
         json.dumps({"count": 2, "results": [{"id": id, "text": text} for id, text in ROWS]}),
+        json.dumps([{"id": id, "text": text} for id, text in ROWS], indent=2).replace("\n", "\r"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_other_ways_of_saving_give_the_same_messages(saved, read, content):
     assert read(saved("m.csv", content)) == ROWS

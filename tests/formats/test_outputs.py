@@ -241,7 +241,7 @@ def test_an_impossible_output_is_refused_on_opening(tmp_path, name, compact):
 
 def test_results_after_a_french_excel_saved_them(saved):
     path = saved(
-        "o.csv", "id;types;priority;unread;score_water\r\n1;Water;0,9;VRAI;97%\r\n;;;;\r\n"
+        "o.csv", "id;score_water;types;priority;unread\r\n1;97%;Water;0,9;VRAI\r\n ;;;;\r\n"
     )
     expected = Result("1", types=("water",), priority=0.9, unread=True)
     assert list(read_results(path)) == [replace(expected, scores={"water": 0.97})]

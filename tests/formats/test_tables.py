@@ -58,7 +58,8 @@ def test_an_unknown_extension_writes_nothing(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "cell", ["water food", "Water, FOOD", " water;food;water ", "['water', 'food']"]
+    "cell",
+    ["water food", "Water, FOOD.", "ｗａｔｅｒ，food", " water;food;water ", "['water', 'food']"],
 )
 def test_types_in_any_spelling(cell):
     assert parse_types(cell) == ("water", "food")
