@@ -2,9 +2,9 @@
 
     python benchmarks/embeddings.py PROJECT... [--only embeddings|keywords|distant]
 
-Each project needs `eval`, `reference` and a distant corpus in its settings. Times are processor
-time. The probe is a linear model of single words, trained on the English corpus over the frozen
-vectors and scored on the `eval` texts.
+Each project needs `eval`, `reference` and a distant corpus in its settings, with absolute paths.
+Times are processor time. The probe is a linear model of single words, trained on the English
+corpus over the frozen vectors and scored on the `eval` texts.
 """
 
 import argparse
@@ -26,9 +26,9 @@ from sklearn.metrics import average_precision_score, precision_recall_fscore_sup
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.messages import read_messages
 from sfdetect.formats.tables import read_table
+from sfdetect.keywords.build import ensure_english_keywords
 from sfdetect.keywords.distant import corpus_file, ensure_distant
 from sfdetect.keywords.embeddings import load_bilingual
-from sfdetect.keywords.lists import ENGLISH_KEYWORDS
 from sfdetect.keywords.model import load_keyword_model
 from sfdetect.keywords.options import EmbedOptions
 from sfdetect.lexicon.english import WordVectors
@@ -122,14 +122,13 @@ def time_distant(project: Project) -> None:
     """Source E at the paper's size, from numbered copies of the project's distant corpus."""
     texts = [text for batch in read_messages(corpus_file(project)) for text in batch.texts]
     with TemporaryDirectory() as folder:
-        for name in (SETTINGS_FILE, ENGLISH_KEYWORDS):
-            Path(folder, name).parent.mkdir(exist_ok=True)
-            shutil.copyfile(project.path(name), Path(folder, name))
+        shutil.copy(project.path(SETTINGS_FILE), folder)
         with Path(folder, "large.txt").open("w", encoding="utf-8") as file:
             for number, text in zip(range(PAPER_SENTENCES), cycle(texts)):
                 print(number, *text.split(), file=file)
         scratch = Project(folder)
         scratch.remember("distant", corpus="large.txt", text_column="")
+        ensure_english_keywords(scratch)
         began = time.process_time()
         ensure_distant(scratch)
         print(f"distant: {PAPER_SENTENCES:,} texts in {time.process_time() - began:.0f} s")

@@ -1,14 +1,26 @@
 """Finding keywords and phrases among the symbols of a text."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
 from sfdetect.keywords.lists import Keyword
 from sfdetect.text import SENTENCE_END, sentences, symbols
 
-_chunk_symbols = lru_cache(maxsize=2**18)(symbols)
+_REMEMBERED_CHUNKS = 2**19
+
+
+class _ChunkSymbols(dict[str, tuple[str, ...]]):
+    """A bounded cache that is quicker than `lru_cache`, as it keeps no order of use."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) >= _REMEMBERED_CHUNKS:
+            self.clear()
+        found = self[chunk] = tuple(symbols(chunk))
+        return found
+
+
+_chunk_symbols = _ChunkSymbols().__getitem__
 
 
 def quick_symbols(text: str) -> list[str]:
