@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -13,6 +14,7 @@ from sfdetect.text.private import mask_contacts
 MAX_CHARACTERS = 700
 MAX_GLOSS_CHARACTERS = 60
 MAX_IDS = 3
+MAX_LATER_EVIDENCE = 12
 _LEAD_IN = 150
 
 
@@ -107,11 +109,19 @@ def _pieces(result: Result) -> Iterator[str | tuple[str, str]]:
         done = max(evidence[0].start - _LEAD_IN, 0)
         yield "… "
     end = done + MAX_CHARACTERS
+    later: dict[str, str] = {}
     for found in evidence:
         span = slice(found.start, found.end)
         # The gloss of a masked word could give it away.
-        if done <= found.start < found.end <= end and text[span] == original[span]:
+        if found.start < done or text[span] != original[span]:
+            continue
+        gloss = mask_contacts(found.gloss or "")[:MAX_GLOSS_CHARACTERS]
+        if found.end > end:
+            later[text[span][:MAX_GLOSS_CHARACTERS]] = gloss
+        else:
             yield text[done : found.start]
-            yield text[span], mask_contacts(found.gloss or "")[:MAX_GLOSS_CHARACTERS]
+            yield text[span], gloss
             done = found.end
     yield text[done:end] + (" …" if len(text) > end else "")
+    for piece in islice(later.items(), MAX_LATER_EVIDENCE):
+        yield from (" ", piece, " …")

@@ -138,9 +138,9 @@ def test_a_large_file_gives_a_small_page_that_says_what_it_left_out(report, page
 
 
 def test_a_long_text_is_shown_around_its_evidence(report, page):
-    rows = [row("a", "mo " * 2000 + "dlo" + " mo" * 2000, water=WATER)]
+    rows = [row("a", "mo " * 2000 + "dlo" + " mo" * 2000 + " manje", water=WATER, food=FOOD)]
     page.goto(report(rows, messages=True).as_uri())
-    assert re.fullmatch(r"… [mo ]+dlo\S+[mo ]+…", page.text_content("#list .text"))
+    assert re.fullmatch(r"… [mo ]+dlo\S+[mo ]+… manjevictuals …", page.text_content("#list .text"))
 
 
 @given(st.lists(st.integers(0, 11), max_size=60))
