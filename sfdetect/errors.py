@@ -23,6 +23,10 @@ class ModelError(SfdetectError):
     """A stored model cannot be opened."""
 
 
+class NewerModelError(ModelError):
+    """A stored model has a format that only a later sfdetect reads."""
+
+
 class UnavailableError(SfdetectError):
     """A download or an optional package is not at hand."""
 

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -32,6 +32,15 @@ def replacing(path: Path) -> Iterator[Path]:
             ) from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def refuse_replacing(output: Path, inputs: Iterable[Path]) -> None:
+    """Stop before an output takes the place of an input, or joins a folder of inputs."""
+    for given in filter(Path.exists, inputs):
+        if output.resolve().is_relative_to(given.resolve()) or (
+            output.exists() and output.samefile(given)
+        ):
+            raise OutputError(f"{output} would change the input {given}. Write it somewhere else.")
 
 
 def write_text(path: Path, text: str) -> None:

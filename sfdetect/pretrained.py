@@ -1,6 +1,7 @@
 """Fetching and running pretrained encoders. The network is used only for a missing one."""
 
 import logging
+from collections.abc import Sequence, Sized
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ ENGLISH_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/LaBSE"
 
 _SIZES = {ENGLISH_ENCODER: "90 MB", MULTILINGUAL_ENCODER: "1.9 GB"}
+_PIECES_PER_BATCH = 1500
 _WEIGHTS = "model.safetensors"
 _FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt"]
 
@@ -89,3 +91,16 @@ def fast_precision() -> AbstractContextManager[Any]:
     import torch
 
     return torch.autocast(device().type, torch.bfloat16, enabled=has_bfloat16())
+
+
+def batches_of_one_length(pieces: Sequence[Sized]) -> list[list[int]]:
+    """Row numbers in batches that need no padding, which wastes time and nudges results."""
+    by_length: dict[int, list[int]] = {}
+    for row, ids in enumerate(pieces):
+        by_length.setdefault(len(ids), []).append(row)
+    return [
+        rows[start : start + size]
+        for length, rows in sorted(by_length.items())
+        for size in [max(1, _PIECES_PER_BATCH // length)]
+        for start in range(0, len(rows), size)
+    ]

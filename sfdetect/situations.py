@@ -47,3 +47,13 @@ def in_order(names: Iterable[str]) -> tuple[str, ...]:
     wanted = set(names)
     builtin = [name for name in builtin_types() if name in wanted]
     return (*builtin, *sorted(wanted.difference(builtin)))
+
+
+def field_column(field: str, value: str) -> str:
+    """The name of the network's output for one value of a frame field."""
+    return f"{field}={value}"
+
+
+def types_among(columns: Iterable[str]) -> tuple[str, ...]:
+    fields = {field_column(field, value) for field in FIELD_VALUES for value in FIELD_VALUES[field]}
+    return tuple(column for column in columns if column not in fields)

@@ -1,8 +1,15 @@
+import os
+import shutil
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 from sfdetect.cli.main import main
+
+# Keeps the tests' teachers out of the user's cache, and between runs.
+os.environ.setdefault("SFDETECT_CACHE", str(Path(__file__).parents[1] / ".cache"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -20,3 +27,16 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def demo(cli, tmp_path_factory):
+    """The trained demo project. Tests that change it use `demo_copy`."""
+    folder = tmp_path_factory.mktemp("demo") / "project"
+    cli("demo", "-o", folder)
+    return folder
+
+
+@pytest.fixture
+def demo_copy(demo, tmp_path):
+    return shutil.copytree(demo, tmp_path / "project")

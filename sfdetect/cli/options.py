@@ -1,5 +1,6 @@
-"""Argument types that several commands share."""
+"""Arguments and options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -16,3 +17,35 @@ def comma_separated(
 ) -> tuple[str, ...] | None:
     """A callback that reads `a,b` as two names."""
     return None if value is None else tuple(value.replace(",", " ").split())
+
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+TEXT_COLUMN = click.option("--text-column", metavar="NAME", help="The column with the messages.")
+SEED = click.option("--seed", type=click.IntRange(0), default=0, help="The random seed.")
+LIGHT = click.option(
+    "--light/--no-light",
+    default=None,
+    help="Use only the 90 MB English encoder, not the 1.9 GB multilingual one. Remembered.",
+)
+_PROJECT_INPUTS: tuple[Decorator, ...] = (
+    click.option("--language", required=True, metavar="CODE", help="An ISO 639 code: ht, tir."),
+    click.option(
+        "--dictionary",
+        "dictionaries",
+        type=EXISTING_FILE,
+        multiple=True,
+        help="A bilingual dictionary; repeat for more. Default: download the GATITOS list.",
+    ),
+    TEXT_COLUMN,
+    click.option("--english", type=EXISTING_FILE, help="Your own English texts and types."),
+    click.option("--gazetteer", type=EXISTING_FILE, help="A GeoNames dump or an OCHA table."),
+    click.option("--country", metavar="CODE", help="Find this country's places: HT, ET."),
+)
+
+
+def project_inputs(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that `init` and `run` share."""
+    for option in reversed(_PROJECT_INPUTS):
+        command = option(command)
+    return command

@@ -7,6 +7,7 @@ import regex
 from sfdetect.text import words
 
 _NOTE = regex.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_CITATION = regex.compile(r"^(?:to|an?|the) ")
 
 
 def entry_form(written: str) -> str:
@@ -36,5 +37,7 @@ class Dictionary:
 
 
 def _folded(pairs: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
-    forms = ((entry_form(english), entry_form(target)) for english, target in pairs)
+    forms = (
+        (_CITATION.sub("", entry_form(english)), entry_form(target)) for english, target in pairs
+    )
     return filter(all, forms)

@@ -10,12 +10,17 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from sfdetect.files import replacing
-from sfdetect.pretrained import ENGLISH_ENCODER, device, fast_precision, load_encoder
+from sfdetect.pretrained import (
+    ENGLISH_ENCODER,
+    batches_of_one_length,
+    device,
+    fast_precision,
+    load_encoder,
+)
 from sfdetect.progress import track
 from sfdetect.resources import cache_path, common_english_words
 
 _CACHE_FILE = "english-vectors-1.safetensors"
-_BATCH = 512
 _MAX_PIECES = 24
 
 
@@ -92,16 +97,9 @@ def _encode(phrases: list[str]) -> NDArray[np.float32]:
 
     tokenizer, model = _encoder()
     pieces = tokenizer(phrases, truncation=True, max_length=_MAX_PIECES)["input_ids"]
-    lengths = np.array([len(ids) for ids in pieces])
-    # Phrases of one length need no padding.
-    batches = [
-        rows[start : start + _BATCH]
-        for rows in (np.flatnonzero(lengths == length) for length in np.unique(lengths))
-        for start in range(0, len(rows), _BATCH)
-    ]
     vectors = np.empty((len(phrases), model.config.hidden_size), np.float32)
     with torch.inference_mode(), fast_precision():
-        for rows in track(batches, "Encoding English words"):
+        for rows in track(batches_of_one_length(pieces), "Encoding English words"):
             states = model(torch.tensor([pieces[row] for row in rows], device=device()))[0]
             vectors[rows] = states.float().mean(dim=1).cpu().numpy()
     return unit_rows(vectors)

@@ -12,6 +12,7 @@ from typing import Any
 
 from sfdetect.errors import ProjectError
 from sfdetect.files import PARTIAL_PREFIX, digest, replacing, write_text
+from sfdetect.project.layout import INTERNAL, SPEAKER_WORDS
 from sfdetect.project.settings import (
     SETTINGS_FILE,
     Options,
@@ -22,7 +23,7 @@ from sfdetect.project.settings import (
 
 logger = logging.getLogger(__name__)
 
-INTERNAL = ".sfdetect"
+_FILE_OPTIONS = ("corpus", "vectors")
 
 
 class Project:
@@ -40,9 +41,12 @@ class Project:
     def path(self, *parts: str) -> Path:
         return self.root.joinpath(*parts)
 
+    def table(self, name: str) -> dict[str, Any]:
+        return self._tables.get(name, {})
+
     def options(self, table: str, defaults: Options) -> Options:
         """The dataclass `defaults`, with what the settings say under `[table]`."""
-        return override(defaults, self._tables.get(table, {}), f"[{table}] in {SETTINGS_FILE}")
+        return override(defaults, self.table(table), f"[{table}] in {SETTINGS_FILE}")
 
     def remember(self, table: str | None, **values: Any) -> None:
         """Store choices in the settings, so that later rebuilds make the same ones."""
@@ -68,6 +72,16 @@ class Project:
             raise ProjectError(f"{original} is missing. Put it back, or correct {SETTINGS_FILE}.")
         logger.info("%s has gone; using the project's copy of it.", original)
         return copy
+
+    def input_paths(self) -> list[Path]:
+        """Every file and folder that the settings name."""
+        settings = self.settings
+        named = [*settings.dictionaries, *settings.texts, settings.english, settings.eval]
+        named += [settings.reference, settings.gazetteer, SPEAKER_WORDS]
+        named += [
+            options.get(key, "") for options in self._tables.values() for key in _FILE_OPTIONS
+        ]
+        return [self.root / setting for setting in named if setting]
 
     def _refresh_copy(self, original: Path, copy: Path) -> None:
         files = original.rglob("*") if original.is_dir() else [original]

@@ -8,11 +8,9 @@ from sfdetect.formats.messages import read_messages
 from sfdetect.formats.tables import read_table
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.project.folder import Project
+from sfdetect.project.layout import SPEAKER_WORDS
 from sfdetect.resources import corpus_files
 from sfdetect.situations import in_order
-
-SPEAKER_WORDS = "speaker/words.tsv"
-"""Columns `english`, `target` and `verdict`, which is `yes` or, for a struck pair, `no`."""
 
 
 def dictionary_files(project: Project) -> list[Path]:
@@ -42,10 +40,11 @@ def load_dictionary(project: Project) -> Dictionary:
 
 def load_messages(project: Project) -> list[tuple[str, str]]:
     """The id and text of each unlabelled message that is not blank."""
+    column = project.settings.text_column or None
     return [
         message
         for file in text_files(project)
-        for batch in read_messages(file, text_column=project.settings.text_column or None)
+        for batch in read_messages(file, text_column=column, strict=False)
         for message in zip(batch.ids, batch.texts, strict=True)
         if message[1].strip()
     ]

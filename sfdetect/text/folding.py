@@ -42,7 +42,7 @@ def _fold_character(character: str) -> str:
 def _romanise_character(character: str) -> str:
     from anyascii import anyascii
 
-    return anyascii(character).lower()
+    return character if character.isascii() else "".join(anyascii(character).lower().split())
 
 
 _FOLDED = _CharacterMap(_fold_character)
@@ -50,8 +50,8 @@ _ROMANISED = _CharacterMap(_romanise_character)
 
 
 def fold(word: str) -> str:
-    """The form under which a word is counted and looked up."""
-    return word.translate(_FOLDED)
+    """The form under which a word is counted and looked up. Only nothing folds to nothing."""
+    return word.translate(_FOLDED) or word
 
 
 def romanise(word: str) -> str:

@@ -21,7 +21,8 @@ _END = (
     # Not inside 3.5 or a web address, and not after an initial or a title such as Dr.
     r"|(?:[!?…]|(?<!\b\p{Lu}\p{Ll}?)\.)(?=[\p{Pe}\p{Pf}\"']{0,3}(?:[\s\x1c-\x1f]|\Z))"
 )
-_TOKEN = regex.compile(rf"({_RUN}(?:[{APOSTROPHES}]{_RUN})*)|{_END}", regex.VERSION1)
+_WORD = regex.compile(rf"{_RUN}(?:[{APOSTROPHES}]{_RUN})*", regex.VERSION1)
+_TOKEN = regex.compile(rf"({_WORD.pattern})|{_END}", regex.VERSION1)
 _UNSPACED = regex.compile(r"[\p{Line_Break=SA}\p{Han}\p{Hiragana}\p{Katakana}]")
 
 
@@ -35,12 +36,12 @@ class Token(NamedTuple):
 
 def tokens(text: str) -> Iterator[Token]:
     """The words and sentence ends of a text, in order."""
-    has_unspaced = not text.isascii() and _UNSPACED.search(text)
+    has_unspaced = _has_unspaced(text)
     for match in _TOKEN.finditer(text):
         word = match[1]
         if word is None:
             yield Token(SENTENCE_END, *match.span())
-        elif has_unspaced and _UNSPACED.search(word):
+        elif has_unspaced and _has_unspaced(word):
             yield from _split_unspaced(word, match.start())
         else:
             yield Token(fold(word), *match.span())
@@ -48,7 +49,7 @@ def tokens(text: str) -> Iterator[Token]:
 
 def symbols(text: str) -> list[str]:
     """The symbols of `tokens`, found faster by leaving out the offsets."""
-    if not text.isascii() and _UNSPACED.search(text):
+    if _has_unspaced(text):
         return [token.symbol for token in tokens(text)]
     return [fold(word) for word in _TOKEN.findall(text)]
 
@@ -56,6 +57,13 @@ def symbols(text: str) -> list[str]:
 def words(text: str) -> list[str]:
     """The folded words of a text."""
     return [symbol for symbol in symbols(text) if symbol != SENTENCE_END]
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """The offsets of `words`, found faster by not folding them."""
+    if _has_unspaced(text):
+        return [(start, end) for symbol, start, end in tokens(text) if symbol != SENTENCE_END]
+    return [match.span() for match in _WORD.finditer(text)]
 
 
 def sentences(text: str) -> list[str]:
@@ -71,6 +79,10 @@ def sentences(text: str) -> list[str]:
     if start is not None:
         found.append(text[start:].rstrip())
     return found
+
+
+def _has_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED.search(text) is not None
 
 
 def _split_unspaced(run: str, offset: int) -> Iterator[Token]:

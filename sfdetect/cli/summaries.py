@@ -1,0 +1,47 @@
+"""What the commands say about their work. It goes to standard error, with the log."""
+
+import logging
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sfdetect.model.card import Card
+    from sfdetect.pipeline.tagging import Summary
+    from sfdetect.project import Project
+
+logger = logging.getLogger(__name__)
+
+
+def describe_tagging(summary: "Summary") -> None:
+    logger.info(
+        f"Tagged {summary.messages:,} messages: {summary.typed:,} with a type, "
+        f"{summary.unread:,} unread (too few known words to judge)."
+    )
+    if found := [f"{name} {count:,}" for name, count in summary.types.most_common() if count]:
+        logger.info(", ".join(found))
+    if summary.seen_before:
+        logger.info(f"Left out {summary.seen_before:,} that were tagged before.")
+    if skipped := [f"{reason} ({count:,})" for reason, count in summary.skipped.items() if count]:
+        logger.info(f"Rows with no message: {', '.join(skipped)}.")
+
+
+def describe_model(card: "Card") -> None:
+    logger.info(f"The model knows {card.training['coverage']:.0%} of the words in the text.")
+    if estimate := card.training.get("estimate"):
+        measures = [
+            "{} {:.0%} ({:.0%} to {:.0%})".format(name, *estimate[name])
+            for name in ("precision", "recall")
+            if estimate.get(name)
+        ]
+        logger.info(f"On {estimate['answers']:,} answers drawn at random: {', '.join(measures)}.")
+
+
+def describe_results(project: "Project") -> None:
+    from sfdetect.pipeline.whole_job import MESSAGES_PAGE, REPORT, WORKBOOK
+
+    logger.info(
+        f"\nIn {project.root}:\n"
+        f"  {REPORT:18}the overview, which quotes no message and can be forwarded\n"
+        f"  {MESSAGES_PAGE:18}the messages by priority (confidential)\n"
+        f"  {WORKBOOK:18}your rows with their types and evidence\n"
+        "A person should review the results before anyone acts on them."
+    )

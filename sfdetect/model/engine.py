@@ -1,0 +1,134 @@
+"""Running a trained network without torch."""
+
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sfdetect.lexicon.lexicon import UNDERSTOOD, Lexicon
+from sfdetect.model import kernels
+from sfdetect.model.reading import Reader, Reading
+
+_TABLE_BYTES = 400_000_000
+_MOST_CHUNKS = 800_000
+_FEWEST_FOR_A_THREAD = 1000
+
+
+class Outputs(NamedTuple):
+    logits: NDArray[np.float32]
+    known: NDArray[np.float32]
+    """The share of each text's words, numbers aside, that the lexicon knows."""
+
+
+class Engine:
+    """Remembers the words that it has met, up to a fixed amount of memory."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        arrays: Mapping[str, NDArray[np.float32]],
+        widths: Sequence[int],
+        softmax: bool,
+    ) -> None:
+        self._lexicon, self._arrays, self._softmax = lexicon, arrays, softmax
+        self._widths = np.array(widths)
+        self._filters = (self._widths, arrays["filter_bias"], arrays["head"])
+        self._lock = threading.Lock()
+        self._forget()
+
+    def _forget(self) -> None:
+        self._reader = Reader(self._lexicon)
+        # Untouched pages cost nothing, so this is only as large as the words met.
+        columns = self._arrays["taps"].shape[1]
+        self._table = np.empty((_TABLE_BYTES // (4 * columns), columns), np.float32)
+        self._tallies = np.empty((0, 2), np.bool_)
+
+    def run(self, texts: Sequence[str]) -> Outputs:
+        with self._lock:
+            reading = self._read(texts)
+            logits, _ = self._score(reading)
+            known, counted = _sum_by_text(self._tallies[reading.words], reading).T
+        return Outputs(logits, (known / np.maximum(counted, 1)).astype(np.float32))
+
+    def evidence(self, texts: Sequence[str], chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """For each true cell of `chosen`, row by row: which of its text's words led to it.
+
+        Words are counted from 0, the strongest first, and -1 fills the rest of a row.
+        """
+        with self._lock:
+            reading = self._read(texts)
+            rows, outputs = np.nonzero(chosen)
+            sentences = self._score(reading)[1][rows, outputs]
+            words, sentence_starts, text_starts = reading
+            has_words = np.diff(text_starts)[rows] > 0
+            found = np.full((len(rows), kernels.MOST_EVIDENCE), -1)
+            found[has_words] = kernels.find_evidence(
+                words,
+                sentence_starts,
+                sentences[has_words],
+                outputs[has_words],
+                self._table,
+                *self._filters,
+            )
+        return np.maximum(found - sentence_starts[text_starts[rows], None], -1)
+
+    def _read(self, texts: Sequence[str]) -> Reading:
+        if len(self._tallies) > 0.8 * len(self._table) or self._reader.chunks_held > _MOST_CHUNKS:
+            self._forget()
+        first = len(self._tallies)
+        try:
+            reading, ((rows, weights), grams) = self._reader.read(texts)
+            if first + len(rows) > len(self._table):
+                self._table = np.resize(
+                    self._table[:first], (first + len(rows), self._table.shape[1])
+                )
+            table = self._table[first : first + len(rows)]
+            fixed = [self._arrays[name] for name in ("vectors", "subwords", "taps")]
+            _in_parts(
+                len(rows),
+                lambda a, b: kernels.project_words(
+                    rows[a:b], weights[a:b], grams.ids, grams.starts[a:], *fixed, table[a:b]
+                ),
+            )
+            is_word = np.array([not word.isdigit() for word in self._reader.words[first:]], bool)
+            is_known = is_word & (weights.sum(axis=1) >= UNDERSTOOD)
+            self._tallies = np.r_[self._tallies, np.c_[is_known, is_word]]
+        except BaseException:
+            self._forget()  # An interrupted read leaves words that have no row.
+            raise
+        return reading
+
+    def _score(self, reading: Reading) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        words, sentence_starts, text_starts = reading
+        shape = len(text_starts) - 1, len(self._arrays["head"]) - self._softmax
+        logits, best = np.empty(shape, np.float32), np.empty(shape, np.int64)
+        network = (self._table, *self._filters, self._arrays["head_bias"], self._softmax)
+        _in_parts(
+            len(logits),
+            lambda a, b: kernels.score_texts(
+                words, sentence_starts, text_starts[a:], *network, logits[a:b], best[a:b]
+            ),
+        )
+        return logits, best
+
+
+def _sum_by_text(by_word: NDArray[np.bool_], reading: Reading) -> NDArray[np.int32]:
+    running = np.zeros((len(by_word) + 1, by_word.shape[1]), np.int32)
+    np.cumsum(by_word, axis=0, out=running[1:])
+    return np.diff(running[reading.sentence_starts[reading.text_starts]], axis=0)
+
+
+def _in_parts(count: int, work: Callable[[int, int], None]) -> None:
+    """Share the range up to `count` among the cores."""
+    parts = min(os.cpu_count() or 1, count // _FEWEST_FOR_A_THREAD)
+    if parts < 2:
+        work(0, count)
+        return
+    with ThreadPoolExecutor(parts) as pool:
+        bounds = pairwise(np.linspace(0, count, parts + 1, dtype=int))
+        list(pool.map(lambda part: work(*part), bounds))

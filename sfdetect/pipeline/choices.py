@@ -1,0 +1,58 @@
+"""How a model was asked to be trained, and whether it is behind its project."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sfdetect.errors import InputError
+from sfdetect.model.card import Card
+from sfdetect.model.presets import PRESETS, Preset
+from sfdetect.project import Project
+from sfdetect.project.folder import fingerprint
+from sfdetect.project.layout import SPEAKER_WORDS
+
+SOURCES = ("O", "E", "T", "A", "D")
+
+
+@dataclass(frozen=True)
+class TrainOptions:
+    """`[train]` in the settings."""
+
+    light: bool = False
+
+
+@dataclass(frozen=True)
+class Choices:
+    preset: str = "default"
+    sources: tuple[str, ...] | None = None
+    light: bool = False
+    seed: int = 0
+
+    def settings(self, project: Project) -> Preset:
+        if self.preset not in PRESETS:
+            raise InputError(f"There is no preset {self.preset}. Use default or paper.")
+        return project.options(self.preset, PRESETS[self.preset])
+
+    def source_names(self, project: Project) -> tuple[str, ...]:
+        asked = self.settings(project).sources if self.sources is None else self.sources
+        names = {name.upper() for name in asked}
+        if not names or names.difference(SOURCES):
+            raise InputError(
+                f'"{",".join(asked)}" is not a list of sources. Choose from {",".join(SOURCES)}.'
+            )
+        return tuple(name for name in SOURCES if name in names)
+
+    @classmethod
+    def of(cls, card: Card) -> "Choices":
+        stored: dict[str, Any] = card.training["choices"]
+        return cls(**stored | {"sources": stored["sources"] and tuple(stored["sources"])})
+
+
+def decisions(project: Project, preset: str) -> str:
+    """A hash of what a person has decided about the model: its dictionaries, corpus and settings.
+
+    New messages, new answers and a new sfdetect are left out, so tagging never retrains for those.
+    """
+    settings = project.settings
+    files = [*map(project.input, filter(None, [*settings.dictionaries, settings.english]))]
+    tables = [project.table(name) for name in (preset, "lexicon")]
+    return fingerprint([files, project.path(SPEAKER_WORDS), tables])

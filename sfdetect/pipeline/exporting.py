@@ -1,0 +1,28 @@
+"""Writing a project's CNN out for use elsewhere."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from sfdetect.errors import OutputError
+from sfdetect.files import refuse_replacing, replacing
+from sfdetect.model.storage import load_model, save_model
+from sfdetect.pipeline.tagger import EXPORTED_PLACES
+from sfdetect.pipeline.tagging import ensure_model
+from sfdetect.places.stage import ensure_places
+from sfdetect.project import SETTINGS_FILE, Project
+from sfdetect.project.layout import MODEL
+
+
+def export(project: Project, folder: Path) -> None:
+    """The CNN alone, and the places. It needs no teacher and no torch, and holds no message."""
+    if (folder / SETTINGS_FILE).exists():
+        raise OutputError(f"{folder} is a project. Export to a folder of its own.")
+    refuse_replacing(folder, [project.path(MODEL)])
+    refuse_replacing(folder / EXPORTED_PLACES, project.input_paths())
+    ensure_model(project)
+    model = load_model(project.path(MODEL))
+    if places := ensure_places(project):
+        with replacing(folder / EXPORTED_PLACES) as partial:
+            shutil.copyfile(places, partial)
+    save_model(replace(model, card=replace(model.card, cascade=None)), folder)

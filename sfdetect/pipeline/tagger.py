@@ -1,0 +1,115 @@
+"""Opening a project or an exported model for tagging."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from sfdetect.errors import InputError, ProjectError
+from sfdetect.model.storage import MODEL_FILE, load_model
+from sfdetect.project import SETTINGS_FILE, Project
+from sfdetect.project.layout import MODEL
+from sfdetect.records import Frame, Predictions
+
+if TYPE_CHECKING:
+    from sfdetect.places.finder import PlaceFinder
+
+MODELS = ("cascade", "cnn", "keywords")
+EXPORTED_PLACES = "places.tsv"
+
+Amendment = Callable[[Predictions], Predictions]
+
+
+class Predictor(Protocol):
+    def predict(self, texts: Iterable[str]) -> Predictions: ...
+
+
+@dataclass
+class Model:
+    """A model with all that its project adds, such as places and a speaker's answers."""
+
+    base: Predictor
+    amendments: Sequence[Amendment] = ()
+
+    @cached_property
+    def type_names(self) -> tuple[str, ...]:
+        return self.predict([]).type_names
+
+    def predict(self, texts: Iterable[str]) -> Predictions:
+        """A result for each text, in order. No result depends on the other texts."""
+        if isinstance(texts, str):
+            raise TypeError("predict takes a list of texts. For one text, pass [text].")
+        predictions = self.base.predict(texts)
+        for amend in self.amendments:
+            predictions = amend(predictions)
+        return predictions
+
+
+def load(path: str | Path, model: str | None = None) -> Model:
+    """Open a project, or a folder that `export` wrote, without training anything.
+
+    `model` is `cascade`, `cnn` or `keywords`. The default is the most accurate that there is.
+    """
+    if model not in (None, *MODELS):
+        raise InputError(f"There is no model {model}. Use one of: {', '.join(MODELS)}.")
+    project = project_at(Path(path))
+    if project is None:
+        places = Path(path, EXPORTED_PLACES)
+        has_places, find_places = places.exists(), lambda: places
+    else:
+        has_places = bool(project.settings.gazetteer or project.settings.country)
+        find_places = partial(_project_places, project)
+    amendments: list[Amendment] = []
+    if has_places:
+        amendments.append(partial(_with_places, cache(lambda: _finder(find_places()))))
+    return Model(_base(Path(path), project, model), amendments)
+
+
+def project_at(path: Path) -> Project | None:
+    """The project in a folder, or None if the folder is an exported model."""
+    is_exported = (path / MODEL_FILE).exists() and not (path / SETTINGS_FILE).exists()
+    return None if is_exported else Project(path)
+
+
+def _base(path: Path, project: Project | None, model: str | None) -> Predictor:
+    if model == "keywords":
+        if project is None:
+            raise ProjectError(f"{path} holds only the CNN. Use the project for --model keywords.")
+        from sfdetect.keywords.model import load_keyword_model
+
+        return load_keyword_model(project)
+    cnn = load_model(project.path(MODEL) if project else path)
+    if model == "cnn" or (model is None and not cnn.card.cascade):
+        return cnn
+    if not cnn.card.cascade:
+        raise ProjectError(
+            "This model has no teachers to consult. Use --model cnn, or train with source D."
+        )
+    from sfdetect.teachers.cascade import with_teachers
+
+    return with_teachers(cnn)
+
+
+def _project_places(project: Project) -> Path:
+    from sfdetect.places.stage import ensure_places
+
+    return ensure_places(project) or project.path(EXPORTED_PLACES)
+
+
+def _finder(places: Path) -> "PlaceFinder":
+    from sfdetect.places.finder import PlaceFinder
+
+    return PlaceFinder.load(places)
+
+
+def _with_places(finder: Callable[[], "PlaceFinder"], predictions: Predictions) -> Predictions:
+    def explain(amended: Predictions) -> list[tuple[Frame, ...]]:
+        explained, find = predictions.explain(amended), finder().find
+        for text, frames in zip(amended.texts, explained, strict=True):
+            if frames and (place := find(text)):
+                for frame in frames:
+                    frame.place = place
+        return explained
+
+    return replace(predictions, explain=explain)

@@ -1,0 +1,186 @@
+"""Tagging a file."""
+
+import json
+import logging
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from sfdetect.errors import InputError, ProjectError
+from sfdetect.files import refuse_replacing, write_text
+from sfdetect.formats.messages import Messages, read_messages
+from sfdetect.formats.outputs import open_output, output_format
+from sfdetect.model.cnn import Cnn
+from sfdetect.model.storage import MODEL_FILE, load_card
+from sfdetect.pipeline.choices import Choices, decisions
+from sfdetect.pipeline.ledger import Tagged, recording
+from sfdetect.pipeline.tagger import Model, load, project_at
+from sfdetect.progress import track
+from sfdetect.project import Project
+from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
+from sfdetect.records import Predictions
+
+logger = logging.getLogger(__name__)
+
+_LAST_METHOD = f"{INTERNAL}/method.json"
+
+
+@dataclass(frozen=True)
+class Method:
+    """Which model tags, and how its scores become types. None leaves it to the project."""
+
+    model: str | None = None
+    aggregate: str | None = None
+    file_mean: bool = False
+
+
+@dataclass
+class Summary:
+    messages: int = 0
+    typed: int = 0
+    unread: int = 0
+    seen_before: int = 0
+    types: Counter[str] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def add(self, predictions: Predictions) -> None:
+        self.messages += len(predictions)
+        self.typed += int(predictions.chosen.any(axis=1).sum())
+        self.unread += int(predictions.unread.sum())
+        counts = predictions.chosen.sum(axis=0).tolist()
+        self.types.update(dict(zip(predictions.type_names, counts, strict=True)))
+
+
+def tag_file(
+    folder: Path,
+    messages: Messages,
+    output: Path | None,
+    method: Method = Method(),  # noqa: B008
+    *,
+    compact: bool = False,
+    only_new: bool = False,
+) -> Summary:
+    """Tag `messages` with the project or exported model in `folder`. No `output` is stdout."""
+    project = project_at(folder)
+    if output is not None and str(output) != "-":
+        output_format(output, compact)
+        own = [*project.input_paths(), project.path(MODEL)] if project else [folder / MODEL_FILE]
+        refuse_replacing(output, [messages.path, *own])
+    if only_new and project is None:
+        raise ProjectError("--new needs a project, to remember what it has tagged.")
+    model = prepare(folder, method, messages)
+    summary = Summary()
+    tagged = Tagged(project) if project and only_new else None
+    with ExitStack() as stack:
+        # Entered first, so that messages count as tagged only once the output is in place.
+        record = stack.enter_context(recording(project)) if project else None
+        writer = stack.enter_context(open_output(output, model.type_names, compact=compact))
+        for whole in track(messages, "Tagging"):
+            batch = tagged.new_in(whole) if tagged else whole
+            summary.seen_before += len(whole) - len(batch)
+            predictions = model.predict(batch.texts)
+            writer.write(batch, predictions)
+            summary.add(predictions)
+            if record:
+                record(batch)
+    summary.skipped = messages.skipped
+    return summary
+
+
+def prepare(folder: Path, method: Method, messages: Messages) -> Model:
+    """The model that `method` asks for, trained first if it is missing or has been overruled."""
+    project = project_at(folder)
+    if project and method.model != "keywords":
+        ensure_model(project)
+    model = load(folder, method.model)
+    if not (method.aggregate or method.file_mean):
+        return model
+    if not isinstance(model.base, Cnn):
+        raise InputError("The keyword model has no scores to aggregate. Leave out --aggregate.")
+    card = replace(model.base.card, aggregate=method.aggregate or model.base.card.aggregate)
+    if card.aggregate == "tuned":
+        card = replace(card, aggregate="threshold", thresholds=_tuned(project, model.base))
+    if method.file_mean:
+        if card.aggregate == "threshold" or str(messages.path) == "-":
+            raise InputError("--file-mean needs a named file, and --aggregate top-k or mean.")
+        card = replace(card, means=_mean_scores(model.base, messages))
+    return replace(model, base=replace(model.base, card=card))
+
+
+def ensure_model(project: Project) -> None:
+    if project.path(MODEL, MODEL_FILE).exists():
+        card = load_card(project.path(MODEL))
+        if card.training["decisions"] == decisions(project, Choices.of(card).preset):
+            return
+        logger.info("The dictionary, corpus or settings have changed, so the model is rebuilt.")
+    from sfdetect.pipeline.training import retrain
+
+    retrain(project)
+
+
+def _mean_scores(model: Cnn, messages: Messages) -> tuple[float, ...]:
+    total, count = np.zeros(len(model.card.type_names)), 0
+    for batch in messages:
+        total += model.predict(batch.texts).scores.sum(axis=0)
+        count += len(batch)
+    return tuple((total / max(count, 1)).tolist())
+
+
+def _tuned(project: Project | None, model: Cnn) -> tuple[float, ...]:
+    from sfdetect.evaluation.thresholds import best_thresholds
+    from sfdetect.formats.references import read_reference
+
+    if project is None or not (project.settings.eval and project.settings.reference):
+        raise ProjectError("--aggregate tuned needs a project made with --eval and --reference.")
+    reference = read_reference(project.input(project.settings.reference))
+    texts = {
+        message_id: text
+        for batch in messages_for(project.root)
+        for message_id, text in zip(batch.ids, batch.texts, strict=True)
+    }
+    if missing := reference.keys() - texts.keys():
+        raise InputError(f"The reference's id {min(missing)} is not in --eval. Make them match.")
+    truth = [
+        [2 * sum(name in given for given in votes) > len(votes) for name in model.card.type_names]
+        for votes in reference.values()
+    ]
+    logger.warning("Tuned thresholds have seen the reference, so a score on it is too high.")
+    scores = model.predict([texts[message_id] for message_id in reference]).scores
+    return tuple(best_thresholds(scores, np.array(truth)).tolist())
+
+
+def messages_for(folder: Path, file: Path | None = None) -> Messages:
+    """A file, read as the project reads its own. Without one: `--eval`, or the first `--text`."""
+    project = project_at(folder)
+    if project is None:
+        if file is None:
+            raise InputError("Name the file to tag: sfdetect predict FILE")
+        return read_messages(file)
+    settings = project.settings
+    file = file or project.input(settings.eval or settings.texts[0])
+    return read_messages(file, text_column=settings.text_column or None, strict=False)
+
+
+def tag_own_messages(project: Project, method: Method) -> Summary:
+    """Write the project's `predictions.jsonl`, which `score` and `report` read by default."""
+    summary = tag_file(project.root, messages_for(project.root), project.path(PREDICTIONS), method)
+    last = {"method": asdict(method), "model": _model_version(project)}
+    write_text(project.path(_LAST_METHOD), json.dumps(last))
+    return summary
+
+
+def ensure_eval_predictions(project: Project) -> Path:
+    """`predictions.jsonl`, made afresh by the method last asked for since the last training."""
+    path = project.path(_LAST_METHOD)
+    last = json.loads(path.read_bytes()) if path.exists() else None
+    is_current = last and last["model"] == _model_version(project)
+    tag_own_messages(project, Method(**last["method"]) if last and is_current else Method())
+    return project.path(PREDICTIONS)
+
+
+def _model_version(project: Project) -> str | None:
+    is_trained = project.path(MODEL, MODEL_FILE).exists()
+    return load_card(project.path(MODEL)).training["inputs"] if is_trained else None

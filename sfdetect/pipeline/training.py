@@ -1,0 +1,150 @@
+"""Training a project's model."""
+
+import dataclasses
+import hashlib
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from sfdetect import __version__
+from sfdetect.errors import ModelError, NewerModelError, ProjectError
+from sfdetect.model import calibration
+from sfdetect.model.card import Card
+from sfdetect.model.cnn import Cnn
+from sfdetect.model.presets import Preset
+from sfdetect.model.storage import MODEL_FILE, load_card, load_model, save_model
+from sfdetect.pipeline.checks import check_corpus
+from sfdetect.pipeline.choices import Choices, TrainOptions, decisions
+from sfdetect.pipeline.materials import Materials
+from sfdetect.project import Project
+from sfdetect.project.folder import fingerprint
+from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
+from sfdetect.situations import types_among
+from sfdetect.sources.table import Source
+
+logger = logging.getLogger(__name__)
+
+_FIELD_TEST_SHARE = 10
+
+
+def train(
+    project: Project,
+    *,
+    sources: tuple[str, ...] | None = None,
+    preset: str = "default",
+    light: bool | None = None,
+    seed: int = 0,
+) -> Card:
+    """Train the project's model, unless it is up to date. The project remembers `light`."""
+    if light is not None and light != project.options("train", TrainOptions()).light:
+        project.remember("train", light=light)
+    light = project.options("train", TrainOptions()).light
+    return train_as(project, Choices(preset, sources, light, seed))
+
+
+def retrain(project: Project) -> Card:
+    """Bring the model up to date, with the choices that it was last trained with."""
+    if not project.path(MODEL, MODEL_FILE).exists():
+        return train(project)
+    return train_as(project, Choices.of(load_card(project.path(MODEL))))
+
+
+def train_as(project: Project, choices: Choices) -> Card:
+    with project.locked():
+        settings, names = choices.settings(project), choices.source_names(project)
+        decided = decisions(project, choices.preset)
+        materials = Materials(project, choices)
+        check_corpus(materials.english_rows)
+        sources = [source for name in names if (source := materials.source(name))]
+        if not sources:
+            raise ProjectError(f"Source {','.join(names)} has no data. Add O to --sources.")
+        inputs = _fingerprint(materials, sources, settings, decided)
+        if (card := _stored_card(project)) and card.training["inputs"] == inputs:
+            logger.info("The model is up to date.")
+            return card
+        sizes = {source.name: len(source.texts) for source in sources}
+        logger.info("Training on %s.", ", ".join(f"{name} ({n:,})" for name, n in sizes.items()))
+        model = fit(materials, sources, settings)
+        record = {
+            "sfdetect": __version__,
+            "choices": dataclasses.asdict(choices),
+            "settings": dataclasses.asdict(settings),
+            "sources": sizes,
+            "inputs": inputs,
+            "decisions": decided,
+        }
+        model.card = replace(model.card, training=record | model.card.training)
+        save_model(model, project.path(MODEL))
+        return load_card(project.path(MODEL))
+
+
+def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
+    """Train the network, then set its thresholds, its usable fields and its cascade."""
+    from sfdetect.model.trainer import train_network
+
+    project, embeddings = materials.project, materials.embeddings
+    sources, held_back = _hold_back_fields(sources, materials)
+    network = train_network(
+        sources, materials.passages, embeddings, settings, materials.choices.seed
+    )
+    card = Card(
+        language=project.settings.language,
+        columns=materials.columns,
+        widths=settings.widths,
+        softmax=settings.softmax,
+        aggregate=settings.aggregate,
+        thresholds=(),
+        means=(),
+    )
+    model = Cnn(card, embeddings.lexicon, network.arrays() | {"vectors": embeddings.vectors})
+    model = calibration.on_unlabelled(model, materials.texts, materials.passages)
+    if held_back:
+        model = calibration.with_useful_fields(model, held_back)
+    if any(source.name == "D" for source in sources):
+        teachers, logits = materials.teachers, materials.teachers_logits
+        model = calibration.with_cascade(model, teachers, materials.passages, logits)
+    if any(source.name == "A" for source in sources):
+        from sfdetect.speaker.calibration import calibrate
+
+        model = calibrate(project, model)
+    return model
+
+
+def _hold_back_fields(
+    sources: list[Source], materials: Materials
+) -> tuple[list[Source], Source | None]:
+    """Keep a tenth of the corpus out of training, to test the frame fields on."""
+    corpus = materials.corpus
+    if materials.columns == types_among(materials.columns):
+        return sources, None
+    held = np.arange(len(corpus.texts)) % _FIELD_TEST_SHARE == _FIELD_TEST_SHARE - 1
+    kept = [
+        source.select(np.flatnonzero(~held)) if source.name == "O" else source for source in sources
+    ]
+    return kept, corpus.select(np.flatnonzero(held))
+
+
+def _fingerprint(
+    materials: Materials, sources: list[Source], settings: Preset, decided: str
+) -> str:
+    arrays = [materials.embeddings.vectors, *(source.labels for source in sources)]
+    return fingerprint(
+        {
+            "version": __version__,
+            "settings": [materials.choices, settings, decided],
+            "texts": [materials.texts, *(source.texts for source in sources)],
+            "arrays": [hashlib.sha256(array.tobytes()).hexdigest() for array in arrays],
+            "answers": materials.project.path(SPEAKER_ANSWERS),
+        }
+    )
+
+
+def _stored_card(project: Project) -> Card | None:
+    """None if there is no whole model. One from a newer sfdetect is not replaced."""
+    try:
+        return load_model(project.path(MODEL)).card
+    except NewerModelError:
+        raise
+    except ModelError:
+        return None

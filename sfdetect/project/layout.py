@@ -1,0 +1,8 @@
+"""The project's files that several stages know by name."""
+
+INTERNAL = ".sfdetect"
+MODEL = "model"
+PREDICTIONS = "predictions.jsonl"
+SPEAKER_ANSWERS = "speaker/answers.sqlite"
+SPEAKER_WORDS = "speaker/words.tsv"
+"""Columns `english`, `target` and `verdict`, which is `yes` or, for a struck pair, `no`."""
