@@ -11,6 +11,7 @@ from sfdetect.model.storage import MODEL_FILE, load_model
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.layout import MODEL
 from sfdetect.records import Frame, Predictions
+from sfdetect.speaker.amendment import WithAnswers
 
 if TYPE_CHECKING:
     from sfdetect.places.finder import PlaceFinder
@@ -60,7 +61,7 @@ def load(path: str | Path, model: str | None = None) -> Model:
     else:
         has_places = bool(project.settings.gazetteer or project.settings.country)
         find_places = partial(_project_places, project)
-    amendments: list[Amendment] = []
+    amendments: list[Amendment] = [WithAnswers(project)] if project else []
     if has_places:
         amendments.append(partial(_with_places, cache(lambda: _finder(find_places()))))
     return Model(_base(Path(path), project, model), amendments)

@@ -6,7 +6,23 @@ import numpy as np
 
 from sfdetect.project import Project
 from sfdetect.sources.table import Source
+from sfdetect.speaker.answers import AnswerStore, Verdict
+
+WEIGHT = 4.0
 
 
 def answers_source(project: Project, columns: Sequence[str]) -> Source:
-    return Source("A", [], np.empty((0, len(columns)), np.float32), english=False)
+    """The answers to train on. Those drawn at random are kept for measuring the model."""
+    verdicts = AnswerStore(project).verdicts().values()
+    return as_source([one for one in verdicts if one.labels and not one.random], columns)
+
+
+def as_source(verdicts: Sequence[Verdict], columns: Sequence[str]) -> Source:
+    labels = [[verdict.labels.get(column, np.nan) for column in columns] for verdict in verdicts]
+    return Source(
+        "A",
+        [verdict.message.text for verdict in verdicts],
+        np.array(labels, np.float32).reshape(len(verdicts), len(columns)),
+        english=False,
+        weight=WEIGHT,
+    )

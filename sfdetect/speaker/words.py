@@ -1,0 +1,112 @@
+"""A speaker's words: what to ask, and keeping the verdicts in `speaker/words.tsv`."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from sfdetect.errors import InputError
+from sfdetect.formats.tables import read_table, write_table
+from sfdetect.lexicon.dictionary import entry_form
+from sfdetect.project import Project
+from sfdetect.project.layout import SPEAKER_WORDS
+from sfdetect.speaker.answers import Recorded
+from sfdetect.speaker.replies import yes_or_no
+
+_COLUMNS = ("english", "target", "verdict")
+# Commas and semicolons in Latin, Arabic, Ethiopic and Chinese writing, but not inside a note.
+_BETWEEN_ALTERNATIVES = re.compile(r"[,;/|\n،؛፣፤、，；](?![^()]{0,200}\))")
+_NO_WORD = ("n/a", "?", "don't know", "dont know", "unknown", "not sure")
+
+
+class WordVerdict(NamedTuple):
+    english: str
+    target: str
+    correct: bool = True
+    """False strikes the pair from the dictionary."""
+
+
+@dataclass(frozen=True)
+class WordQuestion:
+    task: Literal["translate", "explain", "check"]
+    """`translate` the English, `explain` the target word in English, or `check` the pair."""
+    english: str
+    target: str
+    sense: str = ""
+    """In English, the situation that the word is wanted for."""
+    example: str = ""
+    """A sentence with the word: in English for `translate`, else from a message."""
+
+    def verdicts(self, typed: str = "", correct: bool | None = None) -> list[WordVerdict]:
+        """What a reply amounts to. `typed` is the missing side or, for `check`, better English."""
+        if self.task == "translate":
+            return pairs_in(self.english, typed)
+        judged = [] if correct is None else pairs_in(self.english, self.target, correct)
+        return judged + pairs_in(typed, self.target)
+
+
+def choose_words(project: Project, n: int) -> list[WordQuestion]:
+    """Up to `n` questions that have no verdict yet, with the most useful of each task first."""
+    from sfdetect.speaker.word_choice import best_questions
+
+    return best_questions(project, n)
+
+
+def pairs_in(english: str, target: str, correct: bool = True) -> list[WordVerdict]:
+    """A verdict for each pair, where either side may list alternatives: `dlo, dlo potab`."""
+    return [
+        WordVerdict(e, t, correct) for e in _alternatives(english) for t in _alternatives(target)
+    ]
+
+
+def _alternatives(cell: str) -> list[str]:
+    parts = [] if cell.strip().lower() in _NO_WORD else _BETWEEN_ALTERNATIVES.split(cell)
+    return [" ".join(part.split()) for part in parts if entry_form(part)]
+
+
+def read_words(project: Project) -> list[WordVerdict]:
+    path = project.path(SPEAKER_WORDS)
+    table = read_table(path, _COLUMNS) if path.exists() else None
+    if not table or not table.rows:
+        return []
+    rows = zip(table.lines, *map(table.column, _COLUMNS), strict=True)
+    return [
+        WordVerdict(english, target, yes_or_no(verdict, f"{path} line {line}") is not False)
+        for line, english, target, verdict in rows
+    ]
+
+
+def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
+    """Keep verdicts for every later rebuild. The latest one on a pair stands."""
+    given = _by_pair(verdicts)
+    if not all(map(all, given)):
+        raise InputError("A verdict needs both an English word and its translation.")
+    with project.locked():
+        kept = _by_pair(read_words(project))
+        changed = {
+            pair: verdict
+            for pair, verdict in given.items()
+            if pair not in kept or kept[pair].correct != verdict.correct
+        }
+        if changed:
+            _write(project, (kept | changed).values())
+    corrected = len(changed.keys() & kept.keys())
+    return Recorded(len(changed) - corrected, corrected, len(given) - len(changed))
+
+
+def forget_words(project: Project, verdicts: Iterable[WordVerdict]) -> None:
+    """Undo verdicts, so that the dictionary decides about their pairs again."""
+    gone = _by_pair(verdicts)
+    with project.locked():
+        kept = _by_pair(read_words(project))
+        if gone.keys() & kept.keys():
+            _write(project, [verdict for pair, verdict in kept.items() if pair not in gone])
+
+
+def _by_pair(verdicts: Iterable[WordVerdict]) -> dict[tuple[str, str], WordVerdict]:
+    return {(entry_form(one.english), entry_form(one.target)): one for one in verdicts}
+
+
+def _write(project: Project, verdicts: Iterable[WordVerdict]) -> None:
+    rows = [(english, target, "yes" if correct else "no") for english, target, correct in verdicts]
+    write_table(project.path(SPEAKER_WORDS), _COLUMNS, rows)
