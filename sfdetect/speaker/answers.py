@@ -85,6 +85,9 @@ class Recorded(NamedTuple):
     corrected: int = 0
     unchanged: int = 0
 
+    def __str__(self) -> str:
+        return f"{self.new:,} new, {self.corrected:,} corrected, {self.unchanged:,} already known"
+
 
 class Counts(NamedTuple):
     messages: int

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sfdetect.errors import InputError
 from sfdetect.formats.labelled import parse_types
+from sfdetect.formats.tables import Table
 from sfdetect.situations import describe
 from sfdetect.text import fold
 
@@ -46,3 +47,8 @@ def listed_types(cell: str, type_names: Sequence[str], where: str) -> tuple[str,
             f'{where} has the type "{unknown[0][:40]}". Use none, or: {", ".join(type_names)}.'
         )
     return names if names or "none" in typed else None
+
+
+def optional_column(table: Table, *names: str) -> list[str]:
+    """The first of these columns, or empty cells if the speaker has deleted it."""
+    return table.column(*names) if any(map(table.has, names)) else [""] * len(table.rows)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from typing import TypeVar
 
 from sfdetect.keywords.build import ensure_english_keywords
@@ -19,7 +19,7 @@ from sfdetect.project.inputs import load_dictionary, load_english, load_texts, t
 from sfdetect.project.layout import MODEL
 from sfdetect.situations import describe
 from sfdetect.speaker.words import WordQuestion
-from sfdetect.text import words
+from sfdetect.text import tokens, words
 from sfdetect.text.passages import sample_passages
 from sfdetect.text.private import mask_contacts
 
@@ -100,16 +100,32 @@ def _unknown_words(
     counts = count_texts_with(own)
     listed = {target for english, target in dictionary.pairs if english != target}
     listed.update(asked, (target for _, target in dictionary.confirmed))
+    names = _capitalised(own)
     unknown = [
         Keyword("", word)
         for word in sorted(shareable(counts), key=lambda word: -counts[word])
-        if word not in listed and (len(word) >= _SHORTEST_WORD or not word.isascii())
+        if word not in listed
+        and names[word] < counts[word] / 2
+        and (len(word) >= _SHORTEST_WORD or not word.isascii())
     ]
     return [
         WordQuestion("explain", "", keyword.phrase, "", texts[0])
         for keyword, texts in _uses(unknown, own).items()
         if texts
     ]
+
+
+def _capitalised(texts: list[str]) -> Counter[str]:
+    """In how many texts each word is written as a name, which has no meaning to ask for."""
+    return Counter(
+        word
+        for text in texts
+        for word in {
+            token.symbol
+            for before, token in pairwise(tokens(text))
+            if before.symbol and text[token.start : token.end].istitle()
+        }
+    )
 
 
 def _as_examples(texts: Iterable[str]) -> list[str]:

@@ -1,11 +1,11 @@
 """A speaker's words: what to ask, and keeping the verdicts in `speaker/words.tsv`."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from sfdetect.errors import InputError
+from sfdetect.formats.dictionaries import split_glosses
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.lexicon.dictionary import entry_form
 from sfdetect.project import Project
@@ -14,8 +14,6 @@ from sfdetect.speaker.answers import Recorded
 from sfdetect.speaker.replies import yes_or_no
 
 _COLUMNS = ("english", "target", "verdict")
-# Commas and semicolons in Latin, Arabic, Ethiopic and Chinese writing, but not inside a note.
-_BETWEEN_ALTERNATIVES = re.compile(r"[,;/|\n،؛፣፤、，；](?![^()]{0,200}\))")
 _NO_WORD = ("n/a", "?", "don't know", "dont know", "unknown", "not sure")
 
 
@@ -60,7 +58,7 @@ def pairs_in(english: str, target: str, correct: bool = True) -> list[WordVerdic
 
 
 def _alternatives(cell: str) -> list[str]:
-    parts = [] if cell.strip().lower() in _NO_WORD else _BETWEEN_ALTERNATIVES.split(cell)
+    parts = [] if cell.strip().lower() in _NO_WORD else split_glosses(cell)
     return [" ".join(part.split()) for part in parts if entry_form(part)]
 
 
@@ -78,11 +76,11 @@ def read_words(project: Project) -> list[WordVerdict]:
 
 def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
     """Keep verdicts for every later rebuild. The latest one on a pair stands."""
-    given = _by_pair(verdicts)
+    given = by_pair(verdicts)
     if not all(map(all, given)):
         raise InputError("A verdict needs both an English word and its translation.")
     with project.locked():
-        kept = _by_pair(read_words(project))
+        kept = by_pair(read_words(project))
         changed = {
             pair: verdict
             for pair, verdict in given.items()
@@ -96,14 +94,14 @@ def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
 
 def forget_words(project: Project, verdicts: Iterable[WordVerdict]) -> None:
     """Undo verdicts, so that the dictionary decides about their pairs again."""
-    gone = _by_pair(verdicts)
+    gone = by_pair(verdicts)
     with project.locked():
-        kept = _by_pair(read_words(project))
+        kept = by_pair(read_words(project))
         if gone.keys() & kept.keys():
             _write(project, [verdict for pair, verdict in kept.items() if pair not in gone])
 
 
-def _by_pair(verdicts: Iterable[WordVerdict]) -> dict[tuple[str, str], WordVerdict]:
+def by_pair(verdicts: Iterable[WordVerdict]) -> dict[tuple[str, str], WordVerdict]:
     return {(entry_form(one.english), entry_form(one.target)): one for one in verdicts}
 
 

@@ -1,10 +1,13 @@
 """`sfdetect keywords`."""
 
+import logging
 from pathlib import Path
 
 import click
 
-from sfdetect.cli.options import EXISTING_FILE
+from sfdetect.cli.options import EXISTING_FILE, OUTPUT_FILE
+
+logger = logging.getLogger(__name__)
 
 _SHOWN = 5
 
@@ -14,8 +17,9 @@ def command() -> None:
     """Build and improve the keywords of each type.
 
     \b
-    Example:
+    Examples:
       sfdetect keywords build
+      sfdetect keywords ask -o words.xlsx
     """
 
 
@@ -55,3 +59,44 @@ def build(folder: Path, vectors: Path | None) -> None:
         ]
         line = f"{name:<{width}}  {in_english:7}  {len(own):10}  {', '.join(examples[:_SHOWN])}"
         click.echo(line.rstrip())
+
+
+@command.command()
+@click.option("-n", type=click.IntRange(1), default=360, show_default=True, help="How many rows.")
+@click.option("-o", "--output", type=OUTPUT_FILE, required=True, help=".xlsx, .csv or .tsv.")
+@click.pass_obj
+def ask(folder: Path, n: int, output: Path) -> None:
+    """Write a sheet of the words that most need a speaker.
+
+    \b
+    Example:
+      sfdetect keywords ask -n 360 -o words.xlsx
+    """
+    from sfdetect.project import Project
+    from sfdetect.speaker.word_sheets import export_words
+
+    tasks = [question.task for question in export_words(Project(folder), output, n)]
+    counts = [f"{tasks.count(task):,} to {task}" for task in ("translate", "explain", "check")]
+    logger.info(f"Wrote {output}: {', '.join(counts)}.")
+    logger.info("When it comes back, run `sfdetect keywords import FILE`.")
+
+
+@command.command("import")
+@click.argument("file", type=EXISTING_FILE)
+@click.pass_obj
+def import_(folder: Path, file: Path) -> None:
+    """Take back a filled word sheet, or any table of English and target words.
+
+    The speaker's words outrank the dictionary's, and are kept in speaker/words.tsv.
+
+    \b
+    Example:
+      sfdetect keywords import words.xlsx
+    """
+    from sfdetect.project import Project
+    from sfdetect.speaker.word_sheets import import_words
+
+    recorded = import_words(Project(folder), file)
+    logger.info(f"Word pairs: {recorded}.")
+    if recorded.new or recorded.corrected:
+        logger.info("The next `sfdetect train` or `sfdetect predict` uses them.")

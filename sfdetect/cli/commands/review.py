@@ -1,0 +1,83 @@
+"""`sfdetect review`."""
+
+import logging
+from pathlib import Path
+
+import click
+
+from sfdetect.cli.options import EXISTING_FILE, OUTPUT_FILE, SEED, comma_separated
+
+logger = logging.getLogger(__name__)
+
+
+@click.group("review")
+def command() -> None:
+    """Have a speaker check messages, which improves the model and measures it.
+
+    \b
+    Examples:
+      sfdetect review export -n 650 -o review.xlsx
+      sfdetect review import review.xlsx
+    """
+
+
+@command.command()
+@click.option("-n", type=click.IntRange(1), default=200, show_default=True, help="How many.")
+@click.option(
+    "-o",
+    "--output",
+    type=OUTPUT_FILE,
+    required=True,
+    help=".xlsx, .csv or .tsv for a sheet; .json for Label Studio.",
+)
+@click.option(
+    "--strategy",
+    type=click.Choice(["informative", "random"]),
+    default="informative",
+    show_default=True,
+)
+@SEED
+@click.pass_obj
+def export(folder: Path, n: int, output: Path, strategy: str, seed: int) -> None:
+    """Write the messages that teach the model most, for a speaker to check.
+
+    \b
+    Examples:
+      sfdetect review export -n 650 -o review.xlsx
+      sfdetect review export -o tasks.json
+    """
+    from sfdetect.project import Project
+    from sfdetect.speaker.sheets import export_review
+
+    questions = export_review(Project(folder), output, n, strategy=strategy, seed=seed)
+    logger.info(f"Wrote {len(questions):,} messages to {output}. Treat it as confidential.")
+    logger.info("When it comes back, run `sfdetect review import FILE`.")
+
+
+@command.command("import")
+@click.argument("file", type=EXISTING_FILE)
+@click.option("--speaker", default="", metavar="NAME", help="Who answered, if there are several.")
+@click.option(
+    "--types",
+    callback=comma_separated,
+    metavar="A,B",
+    help="The only types that were judged. Default: all.",
+)
+@click.pass_obj
+def import_(folder: Path, file: Path, speaker: str, types: tuple[str, ...] | None) -> None:
+    """Take back a filled sheet, a Label Studio export, or a table of id (or text) and types.
+
+    \b
+    Examples:
+      sfdetect review import review.xlsx --speaker second
+      sfdetect review import labelled.csv --types food,water,shelter
+    """
+    from sfdetect.project import Project
+    from sfdetect.speaker.sheets import import_review
+
+    recorded = import_review(Project(folder), file, speaker, types)
+    logger.info(f"Answers: {recorded}.")
+    if recorded.corrected and not speaker:
+        logger.info("If these come from another person, name each one with --speaker.")
+    if recorded.new or recorded.corrected:
+        logger.info("Run `sfdetect train` to learn from them.")
