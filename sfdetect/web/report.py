@@ -73,6 +73,7 @@ def write_report(
         titles={name: describe(name).title for name in types},
         timeline=build_timeline(counts.hours),
         places=places[:MAX_PLACE_ROWS],
+        most_in_one_place=max((max(place.by_type().values()) for place in places), default=1),
         plot=build_plot(places, _landmarks(project) if places else ()),
         shares=cooccurrence(counts.combinations, types).tolist(),
         training=_training(project),
