@@ -3,13 +3,22 @@
 import gzip
 import json
 import random
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    NonNegativeInt,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from sfdetect.errors import InputError
 
@@ -17,13 +26,16 @@ NULL = "NULL"
 SPLITS = ("train", "dev", "test")
 REACH = 20  # Words kept on either side of the trigger in a long sentence.
 
+# An accent may be saved as part of its letter or after it.
+_Text = Annotated[str, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+
 
 class Instance(BaseModel, frozen=True):
     """A sentence with one trigger. Positions count from 0, and ends are inclusive."""
 
-    tokens: tuple[str, ...]
+    tokens: tuple[_Text, ...]
     trigger: NonNegativeInt
-    label: str
+    label: _Text
     trigger_end: NonNegativeInt | None = None
     arguments: tuple[tuple[int, int], ...] = ()
     heads: tuple[int, ...] | None = None
@@ -79,9 +91,9 @@ class Dataset:
 
 
 class _Fold(BaseModel):
-    train: set[str]
-    dev: set[str]
-    test: set[str]
+    train: set[_Text]
+    dev: set[_Text]
+    test: set[_Text]
 
 
 def read_dataset(folder: Path) -> Dataset:
@@ -110,6 +122,9 @@ def _read_folds(folder: Path) -> Dataset:
         raise InputError(
             f"{path} must be a JSON list of folds, each with train, dev and test lists of labels."
         ) from error
+    listed = {label for fold in folds for _, labels in fold for label in labels}
+    if absent := listed - {item.label for item in instances}:
+        raise InputError(f"{path} lists {min(absent)}, which no instance has. Check its spelling.")
     return Dataset(
         instances,
         [

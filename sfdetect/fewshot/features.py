@@ -56,7 +56,8 @@ def _encode(model: str, instances: Sequence[Instance], words: bool) -> dict[str,
     for row, item in enumerate(instances):
         rows_of.setdefault(item.window, []).append(row)
     windows = list(rows_of)
-    pieces = tokenizer([list(window) for window in windows], is_split_into_words=True)
+    # Whole texts, because byte-pair tokenizers read a word by the space before it.
+    pieces = tokenizer([" ".join(window) for window in windows], return_offsets_mapping=True)
     lengths = [len(ids) for ids in pieces["input_ids"]]
     _check_lengths(windows, lengths, network.config)
 
@@ -74,7 +75,7 @@ def _encode(model: str, instances: Sequence[Instance], words: bool) -> dict[str,
             layers = network(ids.to(network.device), output_hidden_states=True).hidden_states
             for index, states in zip(batch, torch.stack(layers, dim=2).cpu(), strict=True):
                 window, rows = windows[index], rows_of[windows[index]]
-                by_word = _word_means(states, pieces.word_ids(index), len(window))
+                by_word = _word_means(states, pieces["offset_mapping"][index], window)
                 result["anchors"][rows] = by_word[[instances[row].anchor for row in rows]]
                 result["contexts"][rows] = states.mean(0).bfloat16()
                 if words:
@@ -110,9 +111,11 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
             yield indices[first : first + size]
 
 
-def _word_means(states: Tensor, word_of_piece: list[int | None], count: int) -> Tensor:
+def _word_means(states: Tensor, offsets: list[tuple[int, int]], window: Sequence[str]) -> Tensor:
     """Average each word's pieces. A word that the tokenizer drops gets zeros."""
-    owners = torch.tensor([-1 if word is None else word for word in word_of_piece])
-    member = (owners == torch.arange(count)[:, None]).to(states.dtype)
+    lengths = torch.tensor([len(word) for word in window])[:, None]
+    word_ends = (lengths + 1).cumsum(0) - 1
+    piece_ends = torch.tensor([end for _, end in offsets])
+    member = ((piece_ends > word_ends - lengths) & (piece_ends <= word_ends)).to(states.dtype)
     means = (member / member.sum(1, keepdim=True).clamp(min=1)) @ states.flatten(1)
     return means.unflatten(1, states.shape[1:]).bfloat16()
