@@ -1,0 +1,115 @@
+"""The review page's two jobs, joined to the speaker library."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sfdetect.errors import InputError, ProjectError
+from sfdetect.formats.language_codes import language_name
+from sfdetect.model.storage import load_card, load_model
+from sfdetect.pipeline.choices import Choices, decisions
+from sfdetect.project import Project
+from sfdetect.project.layout import MODEL
+from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.selection import Question, choose_messages
+from sfdetect.speaker.words import (
+    WordQuestion,
+    choose_words,
+    forget_words,
+    read_words,
+    record_words,
+)
+from sfdetect.web.retraining import Retraining
+from sfdetect.web.review_deck import Deck, Item, Undo
+from sfdetect.web.review_items import message_item, word_item
+
+_MESSAGES_AT_ONCE = 100
+_WORDS_AT_ONCE = 360
+
+
+class Review:
+    def __init__(self, project: Project) -> None:
+        self._root: Path = project.root
+        self.language = language_name(project.settings.language)
+        self.messages = Deck(self._choose_messages, _MESSAGES_AT_ONCE)
+        self.words = Deck(self._choose_words, _WORDS_AT_ONCE)
+        self.retraining = Retraining(project)
+        self._chosen_by: str | None = None
+
+    @property
+    def _project(self) -> Project:
+        """Opened afresh, since its settings may change while the server runs."""
+        return Project(self._root)
+
+    def next_message(self, speaker: str) -> Item[Question] | None:
+        version = load_card(self._root / MODEL).training["inputs"]
+        if version != self._chosen_by and self._model_is_current():
+            self.messages.drop_waiting()  # A retrained model has other doubts.
+            self._chosen_by = version
+        return self.messages.current(speaker)
+
+    def answer_message(
+        self, speaker: str, key: str, correct: bool, types: Sequence[str] | None
+    ) -> None:
+        def save(question: Question) -> Undo:
+            store = AnswerStore(self._project)
+            recorded = store.record(
+                question.message,
+                speaker,
+                suggested=question.suggested,
+                correct=correct,
+                types=types,
+            )
+            return lambda: None if recorded.unchanged else store.undo(speaker)
+
+        self.messages.settle(speaker, key, save)
+
+    def answer_word(self, speaker: str, key: str, typed: str, correct: bool | None) -> None:
+        def save(question: WordQuestion) -> Undo:
+            if not (verdicts := question.verdicts(typed, correct)):
+                raise InputError("Type a word, or skip this one.")
+            project = self._project
+            before = set(read_words(project))
+            record_words(project, verdicts)
+            after = set(read_words(project))
+
+            def undo() -> None:
+                forget_words(project, after.intersection(verdicts) - before)
+                record_words(project, before - after)
+
+            return undo
+
+        self.words.settle(speaker, key, save)
+
+    def messages_answered(self) -> int:
+        return AnswerStore(self._project).counts().messages
+
+    def words_answered(self) -> int:
+        return len(read_words(self._project))
+
+    def close(self) -> None:
+        self.retraining.stop()
+
+    def _choose_messages(self, n: int) -> list[Item[Question]]:
+        project = self._with_current_model()
+        questions, model = choose_messages(project, n), load_model(project.path(MODEL))
+        self._chosen_by = model.card.training["inputs"]
+        evidence = model.predict(question.text for question in questions).frames
+        return [
+            message_item(question, frames, model.card.type_names)
+            for question, frames in zip(questions, evidence, strict=True)
+        ]
+
+    def _choose_words(self, n: int) -> list[Item[WordQuestion]]:
+        return list(map(word_item, choose_words(self._with_current_model(), n)))
+
+    def _with_current_model(self) -> Project:
+        """Choosing needs a model that knows the latest words, and would train it in the server."""
+        if not self._model_is_current():
+            self.retraining.start()
+            if problem := self.retraining.wait():
+                raise ProjectError(problem)
+        return self._project
+
+    def _model_is_current(self) -> bool:
+        card = load_card(self._root / MODEL)
+        return card.training["decisions"] == decisions(self._project, Choices.of(card).preset)
