@@ -241,17 +241,23 @@ def test_confirmed_answers_outlive_a_killed_server(page, project):
 
 def test_retraining_runs_while_messages_are_answered(page, serve, project):
     page.goto(serve())
-    press(page, *"yyyy")
+    press(page, *"yy")
+    tap(page, "Words")
+    skip_to(page, "How do you say")
     project.remember("default", epochs=1, sources=["O", "A"])
     with project.locked():  # Holds the run at its start.
         tap(page, "Retrain")
         expect(page.locator("#retrain")).to_be_disabled()
+        page.fill("#typed", "bonm")
+        page.keyboard.press("Enter")
+        page.get_by_role("button", name="Messages").click()
         press(page, "y")
-        assert len(answers(project)) == 5
+        assert len(answers(project)) == 3
     expect(page.locator("#retraining")).to_contain_text("has learned", timeout=120_000)
-    assert "A" in load_card(project.path("model")).training["sources"]
-    press(page, "y")
-    assert message(page) not in answers(project)
+    assert load_card(project.path("model")).training["settings"]["epochs"] == 1
+    tap(page, "Words")
+    expect(page.locator("#status")).to_have_text("Saved.")
+    assert [verdict.target for verdict in read_words(project)] == ["bonm"]
 
 
 def test_a_retraining_that_fails_says_why(page, serve, project):

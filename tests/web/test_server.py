@@ -1,4 +1,6 @@
+import re
 import shutil
+import signal
 import socket
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -143,3 +145,13 @@ def test_start_up_problems_say_what_to_do(cli, server, demo_copy, tmp_path, monk
     assert "Run `sfdetect train`" in problem(demo_copy)
     monkeypatch.setenv("SFDETECT_TOKEN", "short")
     assert "SFDETECT_TOKEN needs 16" in problem(demo_copy)
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_opening_to_the_network_says_what_that_exposes(cli, demo, monkeypatch, is_private):
+    monkeypatch.setattr(Server, "is_private", is_private)
+    monkeypatch.setattr(Server, "run", lambda self: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    result = cli("-q", "-C", demo, "serve", "--port", 0, "--model", "cnn")
+    assert ("can read messages" in result.stderr) != is_private
+    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=\w{32}\n", result.stdout)

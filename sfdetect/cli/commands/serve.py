@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -74,5 +75,7 @@ def command(folder: Path, port: int, host: str, names: tuple[str, ...], model: s
         page = "review page" if server.review else "description of POST /predict"
         logger.info("Open this link for the %s. Ctrl+C stops the server.", page)
         click.echo("\n".join(links))
+        # A service manager's stop then also ends any retraining, as Ctrl+C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server.run()
