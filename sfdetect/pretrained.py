@@ -6,7 +6,11 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sfdetect.errors import UnavailableError
+from sfdetect.progress import track
 
 if TYPE_CHECKING:
     import torch
@@ -18,6 +22,7 @@ MULTILINGUAL_ENCODER = "sentence-transformers/LaBSE"
 
 _SIZES = {ENGLISH_ENCODER: "90 MB", MULTILINGUAL_ENCODER: "1.9 GB"}
 _PIECES_PER_BATCH = 1500
+_PHRASE_PIECES = 24
 _WEIGHTS = "model.safetensors"
 _FILES = ["config.json", "tokenizer*.json", "special_tokens_map.json", "vocab.*", "merges.txt"]
 
@@ -55,8 +60,9 @@ def fetch(*names: str) -> list[Path]:
 
 def _unavailable(wanted: str) -> UnavailableError:
     return UnavailableError(
-        f"Could not download {wanted}. Run `sfdetect download` on a connection, here or on a "
-        f"machine whose cache you then copy. With --light, only {ENGLISH_ENCODER} is needed."
+        f"Could not download {wanted}. Run this again on a connection, or copy the Hugging Face "
+        "cache from a machine that has it. `sfdetect download` fetches all that `train` needs, "
+        f"and `train --light` needs only {ENGLISH_ENCODER}."
     )
 
 
@@ -104,3 +110,17 @@ def batches_of_one_length(pieces: Sequence[Sized]) -> list[list[int]]:
         for size in [max(1, _PIECES_PER_BATCH // length)]
         for start in range(0, len(rows), size)
     ]
+
+
+def embed_phrases(name: str, phrases: Sequence[str], mean: bool = False) -> NDArray[np.float32]:
+    """Each short phrase's first token's state, or the `mean` of its tokens' states."""
+    import torch
+
+    tokenizer, model = load_encoder(name)
+    pieces = tokenizer(list(phrases), truncation=True, max_length=_PHRASE_PIECES)["input_ids"]
+    vectors = np.empty((len(phrases), model.config.hidden_size), np.float32)
+    with torch.no_grad(), fast_precision():
+        for rows in track(batches_of_one_length(pieces), "Encoding words"):
+            states = model(torch.tensor([pieces[row] for row in rows], device=device()))[0].float()
+            vectors[rows] = (states.mean(dim=1) if mean else states[:, 0]).cpu().numpy()
+    return vectors

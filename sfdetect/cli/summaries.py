@@ -36,12 +36,13 @@ def describe_model(card: "Card") -> None:
 
 
 def describe_results(project: "Project") -> None:
-    from sfdetect.pipeline.whole_job import MESSAGES_PAGE, REPORT, WORKBOOK
+    from sfdetect.pipeline.whole_job import WORKBOOK
+    from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE
 
     logger.info(
         f"\nIn {project.root}:\n"
-        f"  {REPORT:18}the overview, which quotes no message and can be forwarded\n"
-        f"  {MESSAGES_PAGE:18}the messages by priority (confidential)\n"
-        f"  {WORKBOOK:18}your rows with their types and evidence\n"
+        f"  {REPORT_FILE:26}the overview, which quotes no message and can be forwarded\n"
+        f"  {MESSAGES_FILE:26}the messages by priority (confidential)\n"
+        f"  {WORKBOOK:26}your rows with their types and evidence\n"
         "A person should review the results before anyone acts on them."
     )

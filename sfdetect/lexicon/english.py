@@ -10,18 +10,10 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from sfdetect.files import replacing
-from sfdetect.pretrained import (
-    ENGLISH_ENCODER,
-    batches_of_one_length,
-    device,
-    fast_precision,
-    load_encoder,
-)
-from sfdetect.progress import track
+from sfdetect.pretrained import ENGLISH_ENCODER, embed_phrases, load_encoder
 from sfdetect.resources import cache_path, common_english_words
 
 _CACHE_FILE = "english-vectors-1.safetensors"
-_MAX_PIECES = 24
 
 
 @dataclass
@@ -64,7 +56,7 @@ def encode_english(phrases: Sequence[str]) -> NDArray[np.float32]:
 def _space() -> dict[str, NDArray[Any]]:
     path = cache_path(_CACHE_FILE)
     if not path.exists():
-        pieces = _encoder()[0].get_vocab()
+        pieces = load_encoder(ENGLISH_ENCODER)[0].get_vocab()
         # The encoder lists its whole words by frequency.
         ranked = sorted(pieces, key=pieces.get) + sorted(common_english_words())
         words = [
@@ -87,19 +79,5 @@ def _space() -> dict[str, NDArray[Any]]:
     return load_file(path)
 
 
-@cache
-def _encoder() -> tuple[Any, Any]:
-    return load_encoder(ENGLISH_ENCODER)
-
-
 def _encode(phrases: list[str]) -> NDArray[np.float32]:
-    import torch
-
-    tokenizer, model = _encoder()
-    pieces = tokenizer(phrases, truncation=True, max_length=_MAX_PIECES)["input_ids"]
-    vectors = np.empty((len(phrases), model.config.hidden_size), np.float32)
-    with torch.inference_mode(), fast_precision():
-        for rows in track(batches_of_one_length(pieces), "Encoding English words"):
-            states = model(torch.tensor([pieces[row] for row in rows], device=device()))[0]
-            vectors[rows] = states.float().mean(dim=1).cpu().numpy()
-    return unit_rows(vectors)
+    return unit_rows(embed_phrases(ENGLISH_ENCODER, phrases, mean=True))

@@ -44,6 +44,7 @@ class LexiconParts:
     spelling: bool = True
     loanwords: bool = True
     context: bool = True
+    induced: bool = True
 
 
 class Embeddings(NamedTuple):

@@ -27,7 +27,7 @@ def weigh_senses(dictionary: Dictionary) -> Senses:
         if english not in ranks and " " not in english and len(target) > 3 and target in common:
             english, target = target, english  # The two columns were filled the wrong way round.
         # Crowd workers copy a word that they cannot translate.
-        is_copy = english not in ranks and english[:4] == target[:4] or english == target
+        is_copy = (english not in ranks and english[:4] == target[:4]) or english == target
         if not is_copy:
             senses.setdefault(target, {}).setdefault(english, _commonness(english))
     return {target: _without_definitions(weights) for target, weights in senses.items()}

@@ -6,22 +6,25 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from sfdetect.model.aggregation import doubts, sigmoid
-from sfdetect.model.card import Cascade, Opinion
+from sfdetect.model.aggregation import doubts, log_odds, sigmoid
+from sfdetect.model.card import Cascade
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.frames import field_choices
 from sfdetect.situations import FIELD_VALUES, field_column
+from sfdetect.sources.distilled import Lesson
 from sfdetect.sources.table import Source
 
 _MOST_TEXTS = 50_000
 _THRESHOLD = 0.4
-_REFERRED_SHARE = 0.12
+_CUT_RANGE = (-2.0, 1.0)
+_PRIOR_EXAMPLES = 30
+_REFERRED_SHARE = 0.16
 _WIDEST_MARGIN = 2.5
-_TEACHERS_WEIGHT = 0.5
+_TEACHERS_WEIGHT = 0.6
 _FEWEST_FIELD_TESTS = 30
 
 
-def on_unlabelled(model: Cnn, texts: Sequence[str], passages: Sequence[str]) -> Cnn:
+def on_unlabelled(model: Cnn, texts: Sequence[str]) -> Cnn:
     """Store each type's mean score and threshold, and how much of the text the lexicon knows."""
     types = len(model.card.type_names)
     logits, known = model.outputs(texts[:: 1 + len(texts) // _MOST_TEXTS])
@@ -59,12 +62,20 @@ def measure_fields(model: Cnn, labelled: Source) -> dict[str, tuple[float, float
     return measured
 
 
-def with_cascade(
-    model: Cnn, teachers: tuple[Opinion, ...], passages: Sequence[str], theirs: NDArray[np.float32]
-) -> Cnn:
-    """Refer to the teachers a fixed, small share of texts like the project's own."""
-    thresholds = model.card.thresholds
-    logits = model.outputs(passages).logits[:, : len(thresholds)]
-    margin = min(float(np.quantile(doubts(logits, thresholds), _REFERRED_SHARE)), _WIDEST_MARGIN)
-    cascade = Cascade(teachers, margin, _TEACHERS_WEIGHT, (0.0,) * len(thresholds))
-    return replace(model, card=replace(model.card, cascade=cascade))
+def with_teachers_rate(model: Cnn, lesson: Lesson) -> Cnn:
+    """Give types as often as the teachers do, and refer a small share of texts to them."""
+    types = len(model.card.type_names)
+    own = model.outputs(lesson.passages).logits[:, :types]
+    cut = _cut_for(own, lesson.rate)
+    thresholds = (float(sigmoid(np.array(cut))),) * types
+    margin = min(float(np.quantile(doubts(own, thresholds), _REFERRED_SHARE)), _WIDEST_MARGIN)
+    shift = cut - _cut_for(lesson.logits[:, :types], lesson.rate)
+    cascade = Cascade(lesson.teachers, margin, _TEACHERS_WEIGHT, (shift,) * types)
+    return replace(model, card=replace(model.card, thresholds=thresholds, cascade=cascade))
+
+
+def _cut_for(logits: NDArray[np.float32], rate: float) -> float:
+    """The log-odds that this share of `logits` exceed, trusted as far as there are examples."""
+    matched = np.clip(np.quantile(logits, 1 - rate), *_CUT_RANGE)
+    trust = rate * logits.size / (rate * logits.size + _PRIOR_EXAMPLES)
+    return float(trust * matched + (1 - trust) * log_odds((_THRESHOLD,))[0])

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfdetect.formats.labelled import LabelledText, read_labelled
+from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.learning import Embeddings, LexiconParts, learn_embeddings
-from sfdetect.model.card import Opinion
 from sfdetect.pipeline.choices import Choices
+from sfdetect.pretrained import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary, load_english, load_texts
 from sfdetect.situations import types_among
 from sfdetect.sources import distilled
 from sfdetect.sources.table import Source, columns_of, hard_labels
+from sfdetect.teachers.stages import induced_pairs, multilingual_share
 from sfdetect.text.passages import sample_passages
 
 logger = logging.getLogger(__name__)
@@ -42,6 +44,16 @@ class Materials:
         return types_among(columns) if self.choices.settings(self.project).softmax else columns
 
     @cached_property
+    def held_back(self) -> Source:
+        """A tenth of the corpus that the network never sees, to test any frame fields on."""
+        return self.corpus.select(np.flatnonzero(self._is_held_back))
+
+    @cached_property
+    def _is_held_back(self) -> NDArray[np.bool_]:
+        has_fields = self.columns != types_among(self.columns)
+        return (np.arange(len(self.corpus.texts)) % 10 == 9) & has_fields
+
+    @cached_property
     def texts(self) -> list[str]:
         return load_texts(self.project)
 
@@ -50,40 +62,43 @@ class Materials:
         return sample_passages(self.texts, distilled.MOST_PASSAGES)
 
     @cached_property
+    def dictionary(self) -> Dictionary:
+        return load_dictionary(self.project)
+
+    @cached_property
+    def multilingual_share(self) -> float:
+        if self.choices.light or "D" not in self.choices.source_names(self.project):
+            return 0.0
+        fetch(ENGLISH_ENCODER, MULTILINGUAL_ENCODER)
+        return multilingual_share(self.project, self.dictionary)
+
+    @cached_property
     def embeddings(self) -> Embeddings:
-        dictionary = load_dictionary(self.project)
         if self.choices.preset == "paper":
             from sfdetect.formats.word2vec import read_word2vec
             from sfdetect.keywords.embeddings import ensure_embeddings
             from sfdetect.lexicon.aligned import aligned_embeddings
 
             aligned = read_word2vec(ensure_embeddings(self.project))
-            return aligned_embeddings(aligned.words, aligned.vectors, dictionary)
-        parts = self.project.options("lexicon", LexiconParts())
+            return aligned_embeddings(aligned.words, aligned.vectors, self.dictionary)
+        parts, dictionary = self.project.options("lexicon", LexiconParts()), self.dictionary
+        if parts.induced and self.multilingual_share:
+            pairs = dictionary.pairs + induced_pairs(self.project, self.corpus.texts)
+            dictionary = Dictionary(pairs, dictionary.confirmed, dictionary.struck)
         return learn_embeddings(dictionary, self.texts, parts)
 
     @cached_property
-    def teachers(self) -> tuple[Opinion, ...]:
-        lexicon, light = self.embeddings.lexicon, self.choices.light
-        return distilled.choose_teachers(self.project, self.corpus, lexicon, light)
-
-    @cached_property
-    def teachers_logits(self) -> NDArray[np.float32]:
-        """On `passages`."""
-        return distilled.teachers_logits(
-            self.project,
-            self.teachers,
-            self.embeddings.lexicon,
-            self.passages,
-            columns_of(self.english_rows),
-        )
+    def lesson(self) -> distilled.Lesson:
+        teachers = distilled.choose_teachers(self.corpus, self.multilingual_share)
+        lexicon, columns = self.embeddings.lexicon, columns_of(self.english_rows)
+        return distilled.teach(self.project, teachers, lexicon, self.passages, columns)
 
     def source(self, name: str) -> Source | None:
         """A source with the network's columns, or None if it has no data yet."""
         if name == "O":
-            source = self.corpus
+            source = self.corpus.select(np.flatnonzero(~self._is_held_back))
         elif name == "D":
-            source = distilled.distilled_source(self.passages, self.teachers_logits)
+            source = self.lesson.as_source()
         elif name == "E":
             from sfdetect.keywords.distant import ensure_distant
 

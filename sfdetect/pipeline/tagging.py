@@ -58,7 +58,7 @@ def tag_file(
     folder: Path,
     messages: Messages,
     output: Path | None,
-    method: Method = Method(),  # noqa: B008
+    method: Method = Method(),
     *,
     compact: bool = False,
     only_new: bool = False,

@@ -5,8 +5,6 @@ import hashlib
 import logging
 from dataclasses import replace
 
-import numpy as np
-
 from sfdetect import __version__
 from sfdetect.errors import ModelError, NewerModelError, ProjectError
 from sfdetect.model import calibration
@@ -20,12 +18,9 @@ from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
-from sfdetect.situations import types_among
 from sfdetect.sources.table import Source
 
 logger = logging.getLogger(__name__)
-
-_FIELD_TEST_SHARE = 10
 
 
 def train(
@@ -84,7 +79,6 @@ def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
     from sfdetect.model.trainer import train_network
 
     project, embeddings = materials.project, materials.embeddings
-    sources, held_back = _hold_back_fields(sources, materials)
     network = train_network(
         sources, materials.passages, embeddings, settings, materials.choices.seed
     )
@@ -98,31 +92,15 @@ def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
         means=(),
     )
     model = Cnn(card, embeddings.lexicon, network.arrays() | {"vectors": embeddings.vectors})
-    model = calibration.on_unlabelled(model, materials.texts, materials.passages)
-    if held_back:
-        model = calibration.with_useful_fields(model, held_back)
+    model = calibration.on_unlabelled(model, materials.texts)
+    model = calibration.with_useful_fields(model, materials.held_back)
     if any(source.name == "D" for source in sources):
-        teachers, logits = materials.teachers, materials.teachers_logits
-        model = calibration.with_cascade(model, teachers, materials.passages, logits)
+        model = calibration.with_teachers_rate(model, materials.lesson)
     if any(source.name == "A" for source in sources):
         from sfdetect.speaker.calibration import calibrate
 
         model = calibrate(project, model)
     return model
-
-
-def _hold_back_fields(
-    sources: list[Source], materials: Materials
-) -> tuple[list[Source], Source | None]:
-    """Keep a tenth of the corpus out of training, to test the frame fields on."""
-    corpus = materials.corpus
-    if materials.columns == types_among(materials.columns):
-        return sources, None
-    held = np.arange(len(corpus.texts)) % _FIELD_TEST_SHARE == _FIELD_TEST_SHARE - 1
-    kept = [
-        source.select(np.flatnonzero(~held)) if source.name == "O" else source for source in sources
-    ]
-    return kept, corpus.select(np.flatnonzero(held))
 
 
 def _fingerprint(

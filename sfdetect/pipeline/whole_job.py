@@ -9,11 +9,9 @@ from sfdetect.pipeline.training import train
 from sfdetect.project import Project
 from sfdetect.project.layout import PREDICTIONS
 from sfdetect.resources import data_path
-from sfdetect.web.report import write_report
+from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE, write_report
 
 WORKBOOK = "predictions.xlsx"
-REPORT = "report.html"
-MESSAGES_PAGE = "messages.html"
 
 
 def run(project: Project, *, light: bool | None = None, seed: int = 0) -> Summary:
@@ -22,7 +20,7 @@ def run(project: Project, *, light: bool | None = None, seed: int = 0) -> Summar
         refuse_replacing(project.path(name), project.input_paths())
     train(project, light=light, seed=seed)
     summary = tag_own_messages(project, Method())
-    for name, messages in ((REPORT, False), (MESSAGES_PAGE, True)):
+    for name, messages in ((REPORT_FILE, False), (MESSAGES_FILE, True)):
         write_report(
             project.path(PREDICTIONS), project.path(name), project=project, messages=messages
         )
