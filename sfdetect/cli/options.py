@@ -22,6 +22,9 @@ def comma_separated(
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 TEXT_COLUMN = click.option("--text-column", metavar="NAME", help="The column with the messages.")
+SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="Send the texts to this Dask cluster's machines."
+)
 SEED = click.option("--seed", type=click.IntRange(0), default=0, help="The random seed.")
 LIGHT = click.option(
     "--light/--no-light",

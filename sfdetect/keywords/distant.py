@@ -3,9 +3,11 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sfdetect.cluster import ROWS_PER_TASK, map_batches
 from sfdetect.errors import InputError
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.messages import read_messages
@@ -44,12 +46,15 @@ def corpus_file(project: Project) -> Path | None:
 
 
 def read_corpus(path: Path, text_column: str) -> Iterator[Batch]:
-    for batch in read_messages(path, text_column=text_column or None):
+    for batch in read_messages(path, text_column=text_column or None, batch_size=ROWS_PER_TASK):
         yield batch.ids, batch.texts
 
 
-def ensure_distant(project: Project) -> Path:
-    """`sources/E.csv`, with the columns `id`, `text` and `types`. No types means `none`."""
+def ensure_distant(project: Project, scheduler: str | None = None) -> Path:
+    """`sources/E.csv`, with the columns `id`, `text` and `types`. No types means `none`.
+
+    With the address of a Dask `scheduler`, the corpus is sent to its workers.
+    """
     options = project.options("distant", DistantOptions())
     corpus = corpus_file(project)
     keywords_file = ensure_english_keywords(project)
@@ -66,8 +71,10 @@ def ensure_distant(project: Project) -> Path:
         hidden = [str(row + 1) for row in range(len(english))], [row.text for row in english]
         batches = read_corpus(corpus, options.text_column) if corpus else [hidden]
         any_keyword = False
-        for batch in track(batches, "Labelling English text"):
-            rows = label_batch(batch, spotter, type_names)
+        label = partial(label_batch, spotter=spotter, type_names=type_names)
+        for _, rows in map_batches(
+            label, track(batches, "Labelling English text"), scheduler, tuple
+        ):
             any_keyword = any_keyword or any(types for _, _, types in rows)
             yield list(map(list, zip(*rows, strict=True)))
         if not any_keyword:

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.files import refuse_replacing, write_text
-from sfdetect.formats.messages import Messages, read_messages
+from sfdetect.formats.messages import MessageBatch, Messages, read_messages
 from sfdetect.formats.outputs import open_output, output_format
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE, load_card
@@ -62,8 +63,12 @@ def tag_file(
     *,
     compact: bool = False,
     only_new: bool = False,
+    scheduler: str | None = None,
 ) -> Summary:
-    """Tag `messages` with the project or exported model in `folder`. No `output` is stdout."""
+    """Tag `messages` with the project or exported model in `folder`. No `output` is stdout.
+
+    With the address of a Dask `scheduler`, the texts are sent to its workers.
+    """
     project = project_at(folder)
     if output is not None and str(output) != "-":
         output_format(output, compact)
@@ -73,21 +78,35 @@ def tag_file(
         raise ProjectError("--new needs a project, to remember what it has tagged.")
     model = prepare(folder, method, messages)
     summary = Summary()
-    tagged = Tagged(project) if project and only_new else None
+    batches = track(messages, "Tagging")
+    if project and only_new:
+        batches = _new_among(batches, Tagged(project), summary)
+    if scheduler:
+        from sfdetect.pipeline.remote import predict_remotely
+
+        results = predict_remotely(model, batches, scheduler, with_frames=not compact)
+    else:
+        results = ((batch, model.predict(batch.texts)) for batch in batches)
     with ExitStack() as stack:
         # Entered first, so that messages count as tagged only once the output is in place.
         record = stack.enter_context(recording(project)) if project else None
         writer = stack.enter_context(open_output(output, model.type_names, compact=compact))
-        for whole in track(messages, "Tagging"):
-            batch = tagged.new_in(whole) if tagged else whole
-            summary.seen_before += len(whole) - len(batch)
-            predictions = model.predict(batch.texts)
+        for batch, predictions in results:
             writer.write(batch, predictions)
             summary.add(predictions)
             if record:
                 record(batch)
     summary.skipped = messages.skipped
     return summary
+
+
+def _new_among(
+    batches: Iterable[MessageBatch], tagged: Tagged, summary: Summary
+) -> Iterator[MessageBatch]:
+    for batch in batches:
+        new = tagged.new_in(batch)
+        summary.seen_before += len(batch) - len(new)
+        yield new
 
 
 def prepare(folder: Path, method: Method, messages: Messages) -> Model:
@@ -164,9 +183,10 @@ def messages_for(folder: Path, file: Path | None = None) -> Messages:
     return read_messages(file, text_column=settings.text_column or None, strict=False)
 
 
-def tag_own_messages(project: Project, method: Method) -> Summary:
+def tag_own_messages(project: Project, method: Method, scheduler: str | None = None) -> Summary:
     """Write the project's `predictions.jsonl`, which `score` and `report` read by default."""
-    summary = tag_file(project.root, messages_for(project.root), project.path(PREDICTIONS), method)
+    messages, output = messages_for(project.root), project.path(PREDICTIONS)
+    summary = tag_file(project.root, messages, output, method, scheduler=scheduler)
     last = {"method": asdict(method), "model": _model_version(project)}
     write_text(project.path(_LAST_METHOD), json.dumps(last))
     return summary

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from sfdetect.cli.options import EXISTING_PATH
+from sfdetect.cli.options import EXISTING_PATH, SCHEDULER
 
 
 @click.command("distant")
@@ -15,8 +15,11 @@ from sfdetect.cli.options import EXISTING_PATH
     "Default: the labelled English corpus, with its labels hidden.",
 )
 @click.option("--text-column", metavar="NAME", help="The corpus's column that holds the text.")
+@SCHEDULER
 @click.pass_obj
-def command(folder: Path, corpus: Path | None, text_column: str | None) -> None:
+def command(
+    folder: Path, corpus: Path | None, text_column: str | None, scheduler: str | None
+) -> None:
     """Label English sentences by keyword, to make source E.
 
     Writes sources/E.csv, and prints how many sentences each type has.
@@ -33,7 +36,7 @@ def command(folder: Path, corpus: Path | None, text_column: str | None) -> None:
     if corpus and text_column is None:
         text_column = ""  # An earlier corpus's column says nothing about this one.
     with trying(project, "distant", corpus=corpus, text_column=text_column):
-        total, counts = count_types(ensure_distant(project))
+        total, counts = count_types(ensure_distant(project, scheduler))
     click.echo(f"{SOURCE_E}: {total:,} sentences")
     for name, count in counts.most_common():
         click.echo(f"{count:>11,}  {name}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from sfdetect.cli.options import MESSAGES, OUTPUT_FILE, TEXT_COLUMN
+from sfdetect.cli.options import MESSAGES, OUTPUT_FILE, SCHEDULER, TEXT_COLUMN
 from sfdetect.cli.summaries import describe_tagging
 
 
@@ -38,6 +38,7 @@ from sfdetect.cli.summaries import describe_tagging
 @TEXT_COLUMN
 @click.option("--id-column", metavar="NAME", help="The column with the ids.")
 @click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024.")
+@SCHEDULER
 @click.pass_obj
 def command(
     folder: Path,
@@ -51,6 +52,7 @@ def command(
     text_column: str | None,
     id_column: str | None,
     day_first: bool | None,
+    scheduler: str | None,
 ) -> None:
     """Say which situations each message reports.
 
@@ -69,7 +71,7 @@ def command(
     method = tagging.Method(model, aggregate, file_mean)
     if not any((file, output, compact, only_new, text_column, id_column, day_first is not None)):
         project = Project(folder)
-        describe_tagging(tagging.tag_own_messages(project, method))
+        describe_tagging(tagging.tag_own_messages(project, method, scheduler))
         click.echo(f"Wrote {project.path(PREDICTIONS)}.", err=True)
         if not sys.stdout.isatty():
             with project.path(PREDICTIONS).open("rb") as rows:
@@ -80,5 +82,13 @@ def command(
         messages = replace(messages, text_column=text_column, strict=True)
     messages = replace(messages, id_column=id_column, day_first=day_first)
     describe_tagging(
-        tagging.tag_file(folder, messages, output, method, compact=compact, only_new=only_new)
+        tagging.tag_file(
+            folder,
+            messages,
+            output,
+            method,
+            compact=compact,
+            only_new=only_new,
+            scheduler=scheduler,
+        )
     )
