@@ -10,6 +10,7 @@ class Preset:
     sources: tuple[str, ...]
     widths: tuple[int, ...]
     filters: int
+    """How many for each entry of `widths`. Repeating a width gives it more."""
     subword_width: int
     """The size of the trainable n-gram vector beside each word's fixed one; 0 for none."""
     softmax: bool
@@ -28,8 +29,8 @@ class Preset:
 PRESETS = {
     "default": Preset(
         sources=("O", "D", "A"),
-        widths=(1, 3),
-        filters=64,
+        widths=(1, 1, 1, 3),
+        filters=48,
         subword_width=32,
         softmax=False,
         dropout=0.1,
@@ -38,8 +39,8 @@ PRESETS = {
         learning_rate=0.006,
         rate_decay=True,
         batch_size=128,
-        epochs=6,
-        patience=6,
+        epochs=4,
+        patience=4,
         aggregate="threshold",
     ),
     "paper": Preset(

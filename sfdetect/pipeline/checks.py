@@ -83,7 +83,7 @@ def check_corpus(corpus: Sequence[LabelledText]) -> None:
         f"Fewer than {_FEW_EXAMPLES} English examples": [
             name for name in in_order(counts) if counts[name] < _FEW_EXAMPLES
         ],
-        "No English counter-examples (add texts without the type)": [
+        "No English counter-examples (everyday messages stand in for them)": [
             name for name in in_order(counts) if counts[name] == len(corpus)
         ],
     }

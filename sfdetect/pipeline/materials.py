@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from sfdetect.formats.labelled import LabelledText, read_labelled
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.learning import Embeddings, LexiconParts, learn_embeddings
+from sfdetect.pipeline.checks import check_corpus
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pretrained import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary, load_english, load_texts
+from sfdetect.resources import data_path
 from sfdetect.situations import types_among
 from sfdetect.sources import distilled
 from sfdetect.sources.table import Source, columns_of, hard_labels
@@ -22,6 +24,8 @@ from sfdetect.teachers.stages import induced_pairs, multilingual_share
 from sfdetect.text.passages import sample_passages
 
 logger = logging.getLogger(__name__)
+
+_STAND_INS = 50
 
 
 @dataclass
@@ -31,7 +35,13 @@ class Materials:
 
     @cached_property
     def english_rows(self) -> list[LabelledText]:
-        return load_english(self.project)
+        rows = load_english(self.project)
+        check_corpus(rows)
+        if set.intersection(*(set(row.types) for row in rows)):
+            # A type that every text has would be given to anything at all.
+            everyday = read_labelled(data_path("corpus", "messages-none.tsv"))
+            rows += [replace(row, fields={}) for row in everyday[:: len(everyday) // _STAND_INS]]
+        return rows
 
     @cached_property
     def corpus(self) -> Source:
@@ -80,7 +90,7 @@ class Materials:
             from sfdetect.lexicon.aligned import aligned_embeddings
 
             aligned = read_word2vec(ensure_embeddings(self.project))
-            return aligned_embeddings(aligned.words, aligned.vectors, self.dictionary)
+            return aligned_embeddings(aligned.words, aligned.vectors, self.dictionary, self.texts)
         parts, dictionary = self.project.options("lexicon", LexiconParts()), self.dictionary
         if parts.induced and self.multilingual_share:
             pairs = dictionary.pairs + induced_pairs(self.project, self.corpus.texts)

@@ -12,7 +12,6 @@ from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.presets import Preset
 from sfdetect.model.storage import MODEL_FILE, load_card, load_model, save_model
-from sfdetect.pipeline.checks import check_corpus
 from sfdetect.pipeline.choices import Choices, TrainOptions, decisions
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
@@ -50,7 +49,6 @@ def train_as(project: Project, choices: Choices) -> Card:
         settings, names = choices.settings(project), choices.source_names(project)
         decided = decisions(project, choices.preset)
         materials = Materials(project, choices)
-        check_corpus(materials.english_rows)
         sources = [source for name in names if (source := materials.source(name))]
         if not sources:
             raise ProjectError(f"Source {','.join(names)} has no data. Add O to --sources.")

@@ -18,6 +18,7 @@ from sfdetect.teachers.recipes import GLOSS, MULTILINGUAL
 from sfdetect.teachers.stages import ask_teacher
 
 MOST_PASSAGES = 20_000
+_WEIGHT = 2.0
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Lesson:
     """
 
     def as_source(self) -> Source:
-        return Source("D", self.passages, sigmoid(self.logits), english=False)
+        return Source("D", self.passages, sigmoid(self.logits), english=False, weight=_WEIGHT)
 
 
 def choose_teachers(corpus: Source, multilingual_share: float) -> tuple[Opinion, ...]:

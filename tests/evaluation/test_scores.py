@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.stats import binom
-from sklearn.metrics import f1_score, precision_recall_fscore_support
+from sklearn.metrics import precision_recall_fscore_support
 
 from sfdetect.errors import InputError
 from sfdetect.evaluation.cooccurrence import cooccurrence
@@ -102,13 +103,12 @@ def test_the_paired_test_matches_the_sign_test(gained, p_value):
 
 @given(arrays(np.float32, (12, 2), elements=st.floats(0, 1, width=32)), arrays(np.bool_, (12, 2)))
 def test_no_threshold_beats_the_best_one(scores, truth):
-    chosen = scores >= best_thresholds(scores, truth)
-    for column, true, said in zip(scores.T, truth.T, chosen.T, strict=True):
-        best = max(
-            2 * (true & cut).sum() / (true.sum() + cut.sum()) for cut in column >= column[:, None]
-        )
-        assert f1_score(true, said, zero_division=0) == pytest.approx(best)
-        assert true.any() or not said.any()
+    def micro_f1(thresholds):
+        chosen = scores >= np.array(thresholds, np.float64)
+        return 2 * (truth & chosen).sum() / max(truth.sum() + chosen.sum(), 1)
+
+    best = max(map(micro_f1, product(*([*column, 2] for column in scores.T))))
+    assert micro_f1(best_thresholds(scores, truth)) == pytest.approx(best)
 
 
 def test_cooccurrence_rows_are_shares_with_none_last():
