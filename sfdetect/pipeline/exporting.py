@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sfdetect.errors import OutputError
+from sfdetect.fewshot.new_types import ensure_detectors
+from sfdetect.fewshot.type_storage import save_detectors
 from sfdetect.files import refuse_replacing, replacing
 from sfdetect.model.storage import load_model, save_model
 from sfdetect.pipeline.tagger import EXPORTED_PLACES
@@ -25,4 +27,5 @@ def export(project: Project, folder: Path) -> None:
     if places := ensure_places(project):
         with replacing(folder / EXPORTED_PLACES) as partial:
             shutil.copyfile(places, partial)
+    save_detectors(ensure_detectors(project, model), model, folder)
     save_model(replace(model, card=replace(model.card, cascade=None)), folder)

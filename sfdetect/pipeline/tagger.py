@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from sfdetect.errors import InputError, ProjectError
+from sfdetect.fewshot.new_types import with_new_types
+from sfdetect.fewshot.type_storage import load_detectors
+from sfdetect.fewshot.type_tagging import WithNewTypes
+from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE, load_model
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.layout import MODEL
@@ -61,10 +65,17 @@ def load(path: str | Path, model: str | None = None) -> Model:
     else:
         has_places = bool(project.settings.gazetteer or project.settings.country)
         find_places = partial(_project_places, project)
-    amendments: list[Amendment] = [WithAnswers(project)] if project else []
+    base = _base(Path(path), project, model)
+    amendments: list[Amendment] = []
+    if isinstance(base, Cnn) and project:
+        amendments.append(with_new_types(project, base))
+    elif isinstance(base, Cnn):
+        amendments.append(WithNewTypes(base, load_detectors(base, Path(path))))
+    if project:
+        amendments.append(WithAnswers(project))
     if has_places:
         amendments.append(partial(_with_places, cache(lambda: _finder(find_places()))))
-    return Model(_base(Path(path), project, model), amendments)
+    return Model(base, amendments)
 
 
 def project_at(path: Path) -> Project | None:

@@ -62,9 +62,14 @@ class Answer:
     """The types that the speaker had to choose from. By default, all of the project's."""
 
     @property
+    def complete(self) -> bool:
+        """It is more than a bare no."""
+        return self.correct or self.types is not None
+
+    @property
     def labels(self) -> dict[str, bool]:
         """Whether the message has each type that this answer speaks of."""
-        if not self.correct and self.types is None:
+        if not self.complete:
             return dict.fromkeys(self.suggested, False)
         present = (*(self.suggested if self.correct else ()), *(self.types or ()))
         return dict.fromkeys(self.offered, False) | dict.fromkeys(present, True)
@@ -78,6 +83,8 @@ class Verdict(NamedTuple):
     """By majority. A type on which they tie, or say nothing, is left out."""
     random: bool
     """The message was drawn at random, so it measures the model and does not train it."""
+    complete: bool
+    """Someone gave more than a bare no."""
 
 
 class Recorded(NamedTuple):
@@ -106,13 +113,16 @@ class AnswerStore:
     @cached_property
     def type_names(self) -> tuple[str, ...]:
         """The types that an answer may name."""
+        from sfdetect.fewshot.type_definitions import read_definitions
         from sfdetect.model.storage import MODEL_FILE, load_card
         from sfdetect.project.inputs import load_english, types_of
         from sfdetect.project.layout import MODEL
 
         if self.project.path(MODEL, MODEL_FILE).exists():
-            return load_card(self.project.path(MODEL)).type_names
-        return types_of(load_english(self.project))
+            trained = load_card(self.project.path(MODEL)).type_names
+        else:
+            trained = types_of(load_english(self.project))
+        return tuple(dict.fromkeys([*trained, *read_definitions(self.project)]))
 
     def record(
         self,
@@ -169,17 +179,13 @@ class AnswerStore:
 
     def verdicts(self) -> dict[str, Verdict]:
         """By `text_key`, in sorted order, so that the order of answering changes no model."""
-        messages: dict[str, Message] = {}
-        leads: dict[str, dict[str, int]] = {}
+        given: dict[str, list[Answer]] = {}
         for answer in self.answers():
-            messages[key := text_key(answer.message.text)] = answer.message
-            lead = leads.setdefault(key, {})
-            for name, present in answer.labels.items():
-                lead[name] = lead.get(name, 0) + (1 if present else -1)
+            given.setdefault(text_key(answer.message.text), []).append(answer)
         drawn = self.draws()
         return {
-            key: Verdict(messages[key], {t: n > 0 for t, n in lead.items() if n}, key in drawn)
-            for key, lead in sorted(leads.items())
+            key: Verdict(own[0].message, _majority(own), key in drawn, any(a.complete for a in own))
+            for key, own in sorted(given.items())
         }
 
     def counts(self) -> Counts:
@@ -255,6 +261,14 @@ class AnswerStore:
                 f"{self.path} comes from a newer sfdetect. Upgrade sfdetect to open it."
             )
         return version
+
+
+def _majority(answers: list[Answer]) -> dict[str, bool]:
+    leads: dict[str, int] = {}
+    for answer in answers:
+        for name, present in answer.labels.items():
+            leads[name] = leads.get(name, 0) + (1 if present else -1)
+    return {name: lead > 0 for name, lead in leads.items() if lead}
 
 
 def _speaker_name(typed: str) -> str:

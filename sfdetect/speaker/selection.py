@@ -1,18 +1,21 @@
 """Choosing the messages that are worth a speaker's time."""
 
 import hashlib
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sfdetect.errors import InputError
-from sfdetect.model.aggregation import doubts, log_odds
+from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import load_model
 from sfdetect.pipeline.tagging import ensure_model
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_messages
 from sfdetect.project.layout import MODEL
-from sfdetect.speaker.answers import AnswerStore, Message, text_key
+from sfdetect.speaker.answers import AnswerStore, Message, Verdict, text_key
+from sfdetect.speaker.informative import most_informative, wording
 
 STRATEGIES = ("informative", "random")
 RANDOM_SHARE = 0.2
@@ -34,20 +37,80 @@ class Question:
 def choose_messages(
     project: Project, n: int, *, strategy: str = "informative", seed: int = 0
 ) -> list[Question]:
-    """Up to `n` messages that have no answer yet. The model is trained first if there is none."""
+    """Up to `n` distinct messages that have no answer yet. Any first part is a good batch too.
+
+    With either strategy, a share is set aside as a random sample of all the project's messages.
+    """
     if strategy not in STRATEGIES:
         raise InputError(f"There is no strategy {strategy}. Use {' or '.join(STRATEGIES)}.")
     ensure_model(project)
     model, store = load_model(project.path(MODEL)), AnswerStore(project)
-    answered = store.verdicts()
-    distinct = {text_key(text): Message(id, text) for id, text in load_messages(project)}
-    order = sorted(distinct, key=lambda key: hashlib.sha256(f"{seed} {key}".encode()).digest())
-    pool = [distinct[key] for key in order if key not in answered]
-    predictions = model.predict(message.text for message in pool)
-    drawn = round(min(n, len(pool)) * RANDOM_SHARE)
-    rest = np.arange(drawn, len(pool))
+    verdicts, drawn_before = store.verdicts(), store.draws()
+    messages = _distinct(load_messages(project), verdicts)
+    open_keys = [key for key in messages if key not in verdicts]
+    n = min(n, len(open_keys))
+
+    waiting_first = sorted(_shuffled(list(messages), seed), key=lambda key: key not in drawn_before)
+    drawn = _draw(waiting_first, verdicts, n)
+    store.remember_draws(drawn)
+    sample = [key for key in drawn if key not in verdicts]
+    taken = set(sample)
+    rest = [key for key in _shuffled(open_keys, f"rest {seed}") if key not in taken]
+    # Choosing among earlier draws would bias the sample, so they only fill what is left.
+    pool, spare = ([key for key in rest if (key in drawn_before) == was] for was in (False, True))
     if strategy == "informative":
-        rest = rest[np.argsort(doubts(log_odds(predictions.scores[rest]), model.card.thresholds))]
-    store.remember_draws(message.text for message in pool[:drawn])
-    rows = sorted([*range(drawn), *rest[: n - drawn]], key=lambda row: pool[row].text[::-1])
-    return [Question(*pool[row], predictions.types[row], bool(row < drawn)) for row in rows]
+        pool = _informative(model, pool, n - len(sample), [*verdicts, *sample])
+    keys = _spread(sample, (pool + spare)[: n - len(sample)])
+
+    suggestions = model.predict(messages[key].text for key in keys).types
+    return [
+        Question(messages[key].id, messages[key].text, types, key in taken or key in drawn_before)
+        for key, types in zip(keys, suggestions, strict=True)
+    ]
+
+
+def _distinct(
+    messages: Sequence[tuple[str, str]], verdicts: Mapping[str, Verdict]
+) -> dict[str, Message]:
+    """By key: one message for each wording, the answered one if there is one."""
+    by_key = {text_key(text): Message(id, text) for id, text in reversed(messages)}
+    firsts: dict[tuple[str, ...], str] = {}
+    for key in [*verdicts, *reversed(by_key)]:
+        firsts.setdefault(wording(key), key)
+    return {key: by_key[key] for words, key in firsts.items() if words and key in by_key}
+
+
+def _shuffled(keys: Sequence[str], seed: object) -> list[str]:
+    """By hash, so that new messages and new answers leave the order of the others alone."""
+    return sorted(keys, key=lambda key: hashlib.sha256(f"{seed} {key}".encode()).digest())
+
+
+def _draw(order: Sequence[str], verdicts: Mapping[str, Verdict], n: int) -> list[str]:
+    """Bring the random sample up to its share.
+
+    Answered messages are drawn too, and so leave training. Without them the sample would lack the
+    hard messages that earlier batches took, and flatter the model.
+    """
+    sampled = {key for key, verdict in verdicts.items() if verdict.random}
+    lacking = round(RANDOM_SHARE * (len(verdicts) + n)) - len(sampled)
+    drawn: list[str] = []
+    room = math.ceil(n / 2)
+    for key in order:
+        if len(drawn) >= lacking or not room:
+            break
+        if key not in sampled:
+            drawn.append(key)
+            room -= key not in verdicts
+    return drawn
+
+
+def _informative(model: Cnn, pool: list[str], n: int, seen: list[str]) -> list[str]:
+    logits = model.outputs(pool).logits[:, : len(model.card.type_names)]
+    return [pool[row] for row in most_informative(pool, logits, model.card.thresholds, n, seen)]
+
+
+def _spread(sample: list[str], others: list[str]) -> list[str]:
+    """Evenly mixed, so that a speaker who stops early has answered some of each."""
+    places = [(np.arange(len(part)) + 0.5) / max(len(part), 1) for part in (sample, others)]
+    joined = sample + others
+    return [joined[row] for row in np.argsort(np.concatenate(places), kind="stable")]

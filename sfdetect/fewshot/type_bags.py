@@ -1,0 +1,31 @@
+"""Texts as sets of words with vectors, which is all that learning a new type looks at."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sfdetect.model.cnn import Cnn
+from sfdetect.model.reading import Reader
+
+
+class Bags(NamedTuple):
+    members: list[NDArray[np.int32]]
+    """Each text's distinct words, as positions in `words` and `vectors`."""
+    words: list[str]
+    vectors: NDArray[np.float32]
+
+
+def read_bags(model: Cnn, texts: Sequence[str]) -> Bags:
+    reader = Reader(model.lexicon)
+    reading, new = reader.read(texts)
+    bounds = pairwise(reading.sentence_starts[reading.text_starts])
+    members = [np.unique(reading.words[start:end]) for start, end in bounds]
+    return Bags(members, reader.words, new.matches.mix(model.arrays["vectors"]))
+
+
+def best_in_each(by_word: NDArray[np.float32], members: Sequence[NDArray[np.int32]]) -> NDArray:
+    """For each text, the highest of its words' values. Every text must have a word."""
+    return np.array([by_word[own].max(axis=0) for own in members])
