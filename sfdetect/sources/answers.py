@@ -8,7 +8,8 @@ from sfdetect.project import Project
 from sfdetect.sources.table import Source
 from sfdetect.speaker.answers import AnswerStore, Verdict
 
-WEIGHT = 4.0
+# A few hundred answers must be able to overrule the teachers on thousands of passages.
+WEIGHT = 50.0
 
 
 def answers_source(project: Project, columns: Sequence[str]) -> Source:

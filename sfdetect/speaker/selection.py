@@ -19,6 +19,7 @@ from sfdetect.speaker.informative import most_informative, wording
 
 STRATEGIES = ("informative", "random")
 RANDOM_SHARE = 0.2
+MOST_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ def choose_messages(
     verdicts, drawn_before = store.verdicts(), store.draws()
     messages = _distinct(load_messages(project), verdicts)
     open_keys = [key for key in messages if key not in verdicts]
-    n = min(n, len(open_keys))
+    if (n := min(n, len(open_keys))) > MOST_AT_ONCE:
+        raise InputError(f"A batch holds at most {MOST_AT_ONCE:,} messages. Ask for fewer.")
 
     waiting_first = sorted(_shuffled(list(messages), seed), key=lambda key: key not in drawn_before)
     drawn = _draw(waiting_first, verdicts, n)

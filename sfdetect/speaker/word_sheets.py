@@ -1,6 +1,7 @@
 """Word sheets: questions out to a speaker, and verdicts back in."""
 
 import logging
+import re
 from pathlib import Path
 
 from sfdetect.errors import InputError
@@ -29,6 +30,8 @@ logger = logging.getLogger(__name__)
 HEADER = ("task", "english", "target", "suggested", "correct", "sense", "example")
 _VERDICT_NAMES = ("correct", "verdict")
 _TASKS = {"translate": "translate", "explain": "give the English", "check": "yes or no?"}
+# Excel's plain CSV writes a question mark for each letter that its code page lacks.
+_LOST_LETTERS = re.compile(r"\?[?\w]")
 
 
 def export_words(project: Project, path: Path, n: int) -> list[WordQuestion]:
@@ -89,6 +92,11 @@ def _sheet_verdicts(table: Table, language: str) -> list[WordVerdict]:
     ):
         where = f"{table.name} line {line}"
         correct = yes_or_no(said, where)
+        if _LOST_LETTERS.search(target):
+            raise InputError(
+                f'{where} has "{target.strip()[:40]}", which seems to have lost its letters. '
+                'Save the sheet as .xlsx or "CSV UTF-8", and leave unknown words empty.'
+            )
         if not guess.strip():
             verdicts += pairs_in(english, target, correct is not False)
         elif correct is None and english.strip().lower() in ("yes", "no"):

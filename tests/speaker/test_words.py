@@ -47,7 +47,9 @@ def test_any_table_of_pairs(project, take, table):
     assert list(load_dictionary(project).confirmed) == [("tent", "tant")]
 
 
-@pytest.mark.parametrize("row", [",,dlo,water,perhaps,,", ",yes,dlo,water,,,", ",a,b,,,,,c,d"])
+@pytest.mark.parametrize(
+    "row", [",,dlo,water,perhaps,,", ",yes,dlo,water,,,", ",a,b,,,,,c,d", ",water,??,,,,"]
+)
 def test_a_bad_row_stops_the_whole_import(project, take, row):
     assert "line 3" in take(f"{SHEET}translate,tent,tant,,,,\n{row}\n", fails=True).output
     assert not project.path(SPEAKER_WORDS).exists()
