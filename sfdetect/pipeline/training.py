@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from sfdetect import __version__
 from sfdetect.errors import ModelError, NewerModelError, ProjectError
+from sfdetect.fewshot.new_types import ensure_detectors
 from sfdetect.model import calibration
 from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
@@ -69,6 +70,7 @@ def train_as(project: Project, choices: Choices) -> Card:
         }
         model.card = replace(model.card, training=record | model.card.training)
         save_model(model, project.path(MODEL))
+        ensure_detectors(project, model)
         return load_card(project.path(MODEL))
 
 
