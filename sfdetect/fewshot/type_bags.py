@@ -24,8 +24,3 @@ def read_bags(model: Cnn, texts: Sequence[str]) -> Bags:
     bounds = pairwise(reading.sentence_starts[reading.text_starts])
     members = [np.unique(reading.words[start:end]) for start, end in bounds]
     return Bags(members, reader.words, new.matches.mix(model.arrays["vectors"]))
-
-
-def best_in_each(by_word: NDArray[np.float32], members: Sequence[NDArray[np.int32]]) -> NDArray:
-    """For each text, the highest of its words' values. Every text must have a word."""
-    return np.array([by_word[own].max(axis=0) for own in members])

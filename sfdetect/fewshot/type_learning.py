@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.fewshot.type_bags import Bags, best_in_each, read_bags
+from sfdetect.fewshot.type_bags import Bags, read_bags
 from sfdetect.fewshot.type_definitions import Definition, marked_phrases
 from sfdetect.fewshot.type_tagging import Detector, Floats, Space
 from sfdetect.lexicon.english import encode_english, unit_rows
@@ -28,7 +28,8 @@ _COMMONNESS_PENALTY = 0.5
 _CLEAREST = 0.998
 _EXAMPLES_SAY = 0.25
 _LOWEST_THRESHOLD = 0.35
-_CUE_CHANCE = 1e-4
+_CUE_CHANCE = 1e-5
+_COMMONEST_CUE = 0.03
 _CUE_SHARE = 0.4
 
 
@@ -44,7 +45,13 @@ class TypeLearner:
         counts = np.bincount(np.concatenate(members), minlength=len(vocabulary))
         origin = np.average(unit_rows(vectors), axis=0, weights=counts).astype(np.float32)
         english = model.arrays["vectors"][len(model.lexicon.glosses) :]
-        self._space = Space(origin, metric, np.median(np.linalg.norm(english, axis=1))[None])
+        full_length = np.median(np.linalg.norm(english, axis=1))[None]
+        space = Space(origin, metric, full_length, rivals=np.empty(0, np.float32))
+        labels = read_bags(
+            model, [" ".join(describe(name).labels) for name in model.card.type_names]
+        )
+        rivals = [space.place(labels.vectors[own]).sum(axis=0) for own in labels.members]
+        self._space = space._replace(rivals=unit_rows(np.array(rivals)))
         self._null = Bags(members, vocabulary, self._space.place(vectors))
         self._counts = count_texts_with(self._passages)
 
@@ -62,7 +69,9 @@ class TypeLearner:
                 "Add examples in English, or a --description."
             )
         left_out = [
-            (examples.vectors[own] @ finder.prototype(np.delete(everyone, example))).max()
+            self._space.similarities(
+                examples.vectors[own], finder.prototype(np.delete(everyone, example))
+            ).max()
             for example, own in enumerate(examples.members)
         ]
         return Detector(self._space, prototype, self._threshold(prototype, left_out), cues)
@@ -97,19 +106,21 @@ class TypeLearner:
 
     def _threshold(self, prototype: Floats, left_out: Sequence[float]) -> float:
         """Midway from an ordinary message to the clearest, drawn towards unseen examples."""
-        similarities = best_in_each(self._null.vectors @ prototype, self._null.members)
+        by_word = self._space.similarities(self._null.vectors, prototype)
+        similarities = [by_word[own].max() for own in self._null.members]
         midway = np.quantile(similarities, [0.5, _CLEAREST]).mean()
         drawn = midway + _EXAMPLES_SAY * (np.median(left_out) - midway)
         return max(float(drawn), _LOWEST_THRESHOLD)
 
     def _cues(self, examples: Sequence[str]) -> tuple[str, ...]:
-        """Words marked on their own, and target words that the examples share beyond chance."""
+        """Words marked singly, and rare target words that the examples share beyond chance."""
         lexicon, counts = self._model.lexicon, count_texts_with(examples)
         shared = [
             word
             for word in shareable(counts)
             if counts[word] >= _CUE_SHARE * len(examples)
             and lexicon.leaning(word) < 0
+            and self._share_with(word) < _COMMONEST_CUE
             and bdtrc(counts[word] - 1, len(examples), self._share_with(word)) < _CUE_CHANCE
         ]
         phrases = [phrase for example in examples for phrase in marked_phrases(example)]

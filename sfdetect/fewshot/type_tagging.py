@@ -37,10 +37,18 @@ class Space(NamedTuple):
     """The weight of each dimension."""
     full_length: Floats
     """The length of a well-understood word's vector. A shorter one counts for less."""
+    rivals: Floats
+    """A prototype for each type that the network was trained on."""
 
     def place(self, vectors: Floats) -> Floats:
         belief = np.minimum(np.linalg.norm(vectors, axis=1, keepdims=True) / self.full_length, 1)
         return unit_rows((unit_rows(vectors) - self.origin) * self.metric) * belief
+
+    def similarities(self, placed: Floats, prototype: Floats) -> Floats:
+        """Each word's nearness to a prototype, less any lead that a rival has."""
+        # A matrix product could round a word differently according to the words beside it.
+        nearness = np.einsum("wd,pd->wp", placed, np.vstack([prototype, self.rivals]))
+        return 2 * nearness[:, 0] - nearness.max(axis=1)
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,7 @@ class Detector:
 
     def margins(self, words: Sequence[str], vectors: Floats) -> Floats:
         """By how much each word passes the threshold."""
-        # A matrix product could round a word differently according to the words beside it.
-        similarities = (self.space.place(vectors) * self.prototype).sum(axis=1)
+        similarities = self.space.similarities(self.space.place(vectors), self.prototype)
         margins = similarities - np.float32(self.least_similarity)
         is_cue = np.fromiter(map(set(self.cues).__contains__, words), np.bool_, len(words))
         return np.where(is_cue, np.maximum(margins, _CUE_MARGIN), margins)
@@ -74,12 +81,7 @@ class WithNewTypes:
     def __call__(self, before: Predictions) -> Predictions:
         if not self._detectors:
             return before
-        margins = np.full((len(before), len(self._detectors)), _NO_WORDS, np.float32)
-        for first in range(0, len(before), _TEXTS_AT_ONCE):
-            by_word, starts = self._read(before.texts[first : first + _TEXTS_AT_ONCE])
-            worded = np.flatnonzero(np.diff(starts))
-            margins[first + worded] = np.maximum.reduceat(by_word, starts[worded])
-        scores = sigmoid(_SLOPE * margins)
+        scores = sigmoid(self.logits(before.texts))
         chosen = scores >= THRESHOLD
         return replace(
             before,
@@ -89,6 +91,15 @@ class WithNewTypes:
             unread=before.unread & ~chosen.any(axis=1),
             explain=lambda amended: self._explain(before, amended),
         )
+
+    def logits(self, texts: Sequence[str]) -> Floats:
+        """Each text's log-odds for each new type."""
+        margins = np.full((len(texts), len(self._detectors)), _NO_WORDS, np.float32)
+        for first in range(0, len(texts), _TEXTS_AT_ONCE) if self._detectors else ():
+            by_word, starts = self._read(texts[first : first + _TEXTS_AT_ONCE])
+            worded = np.flatnonzero(np.diff(starts))
+            margins[first + worded] = np.maximum.reduceat(by_word, starts[worded])
+        return _SLOPE * margins
 
     def _explain(self, before: Predictions, amended: Predictions) -> list[tuple[Frame, ...]]:
         explained, others = before.explain(amended), len(before.type_names)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sfdetect.errors import InputError
+from sfdetect.fewshot.new_types import with_new_types
+from sfdetect.fewshot.type_tagging import THRESHOLD, WithNewTypes
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import load_model
 from sfdetect.pipeline.tagging import ensure_model
@@ -46,6 +48,7 @@ def choose_messages(
         raise InputError(f"There is no strategy {strategy}. Use {' or '.join(STRATEGIES)}.")
     ensure_model(project)
     model, store = load_model(project.path(MODEL)), AnswerStore(project)
+    added = with_new_types(project, model)
     verdicts, drawn_before = store.verdicts(), store.draws()
     messages = _distinct(load_messages(project), verdicts)
     open_keys = [key for key in messages if key not in verdicts]
@@ -61,10 +64,10 @@ def choose_messages(
     # Choosing among earlier draws would bias the sample, so they only fill what is left.
     pool, spare = ([key for key in rest if (key in drawn_before) == was] for was in (False, True))
     if strategy == "informative":
-        pool = _informative(model, pool, n - len(sample), [*verdicts, *sample])
+        pool = _informative(model, added, pool, n - len(sample), [*verdicts, *sample])
     keys = _spread(sample, (pool + spare)[: n - len(sample)])
 
-    suggestions = model.predict(messages[key].text for key in keys).types
+    suggestions = added(model.predict(messages[key].text for key in keys)).types
     return [
         Question(messages[key].id, messages[key].text, types, key in taken or key in drawn_before)
         for key, types in zip(keys, suggestions, strict=True)
@@ -106,9 +109,13 @@ def _draw(order: Sequence[str], verdicts: Mapping[str, Verdict], n: int) -> list
     return drawn
 
 
-def _informative(model: Cnn, pool: list[str], n: int, seen: list[str]) -> list[str]:
+def _informative(
+    model: Cnn, added: WithNewTypes, pool: list[str], n: int, seen: list[str]
+) -> list[str]:
     logits = model.outputs(pool).logits[:, : len(model.card.type_names)]
-    return [pool[row] for row in most_informative(pool, logits, model.card.thresholds, n, seen)]
+    new = added.logits(pool)
+    logits, thresholds = np.c_[logits, new], model.card.thresholds + (THRESHOLD,) * new.shape[1]
+    return [pool[row] for row in most_informative(pool, logits, thresholds, n, seen)]
 
 
 def _spread(sample: list[str], others: list[str]) -> list[str]:
