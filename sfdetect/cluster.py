@@ -8,7 +8,7 @@ import logging
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sfdetect import __version__
@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+Task = TypeVar("Task")
 
 ROWS_PER_TASK = 5_000
 _TASKS_PER_THREAD = 3
@@ -54,14 +55,20 @@ def _map_remotely(
     ):
         # A task, unlike scattered data, outlives every worker: the scheduler can run it again.
         packed = client.submit(bytes, pickle.dumps(work), pure=False)
-        pending: deque[tuple[Batch, Future]] = deque()
-        for batch in batches:
-            task = client.submit(_run, __version__, packed, pickle.dumps(sent(batch)), pure=False)
-            pending.append((batch, task))
-            while len(pending) > _TASKS_PER_THREAD * max(_threads(client), 1):
-                yield _collect(*pending.popleft())
-        while pending:
-            yield _collect(*pending.popleft())
+        submit = partial(client.submit, _run, __version__, packed, pure=False)
+        tasks = ((batch, submit(pickle.dumps(sent(batch)))) for batch in batches)
+        for batch, task in running_ahead(tasks, lambda: _TASKS_PER_THREAD * _threads(client)):
+            yield batch, _result(task)
+
+
+def running_ahead(tasks: Iterable[Task], most: Callable[[], int]) -> Iterator[Task]:
+    """Tasks that start as they are drawn, each given only once `most()` later ones have started."""
+    started: deque[Task] = deque()
+    for task in tasks:
+        started.append(task)
+        while len(started) > most():
+            yield started.popleft()
+    yield from started
 
 
 def _connect(scheduler: str) -> "Client":
@@ -84,13 +91,13 @@ def _threads(client: "Client") -> int:
     return client.scheduler_info().get("total_threads", 0)
 
 
-def _collect(batch: Batch, task: "Future") -> tuple[Batch, Any]:
+def _result(task: "Future") -> Any:
     from concurrent.futures import CancelledError
 
     from distributed import KilledWorker
 
     try:
-        return batch, pickle.loads(task.result())
+        return pickle.loads(task.result())
     except KilledWorker as error:
         raise UnavailableError(
             "Several workers died on the same batch. Give each more memory with --memory-limit."

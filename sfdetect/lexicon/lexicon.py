@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -54,12 +55,14 @@ class Lexicon:
         return [*self.glosses.values(), *self.english]
 
     @cached_property
-    def phrases_with(self) -> dict[str, list[tuple[list[str], int]]]:
-        """For a word, the phrases that hold it and its place in each, the longest first."""
-        holders: dict[str, list[tuple[list[str], int]]] = {}
-        for phrase in sorted(map(str.split, self.phrases), key=len, reverse=True):
+    def _phrase_places(self) -> dict[str, dict[tuple[int, str], list[tuple[int, list[str], int]]]]:
+        """For a word, then a side and the neighbour there: each phrase's rank, words and place."""
+        holders: dict[str, dict] = {}
+        for rank, phrase in enumerate(sorted(map(str.split, self.phrases), key=len, reverse=True)):
             for place, word in enumerate(phrase):
-                holders.setdefault(word, []).append((phrase, place))
+                side = -1 if place else 1
+                beside = holders.setdefault(word, {}).setdefault((side, phrase[place + side]), [])
+                beside.append((rank, phrase, place))
         return holders
 
     @cached_property
@@ -67,10 +70,23 @@ class Lexicon:
         return {word: row for row, word in enumerate(self.glosses)}
 
     @cached_property
+    def _exact_rows(self) -> dict[str, int]:
+        english = self.english_rows.items()
+        loanwords = {word: row for word, row in english if len(word) >= _SHORTEST_LOANWORD}
+        return loanwords | self._target_rows
+
+    @cached_property
     def _index(self) -> SpellingIndex | None:
         if self.rarity is None or not self.listed:
             return None
         return SpellingIndex(list(self.glosses)[: self.listed], self.rarity)
+
+    def phrases_through(self, before: str, word: str, after: str) -> list[tuple[list[str], int]]:
+        """The phrases that `word` may be part of here, and its place in each, the longest first."""
+        if not (places := self._phrase_places.get(word)):
+            return []
+        ranked = places.get((-1, before), []) + places.get((1, after), [])
+        return [(phrase, place) for _, phrase, place in sorted(ranked)] if ranked else []
 
     def leaning(self, word: str) -> float:
         """A text is English when its words' leanings add up to more than 0."""
@@ -80,15 +96,12 @@ class Lexicon:
 
     def match(self, words: Sequence[str], grams: Grams | None = None) -> Matches:
         """Read words of a target-language text. Pass their `grams` if they are at hand."""
-        own, english = self._target_rows.get, self.english_rows.get
-        exact = np.array(
-            [own(w, english(w, -1) if len(w) >= _SHORTEST_LOANWORD else -1) for w in words], int
-        )
+        exact = np.fromiter(map(self._exact_rows.get, words, repeat(-1)), np.int32, len(words))
         rows = np.zeros((len(words), NEAREST), np.int32)
         weights = np.zeros((len(words), NEAREST), np.float32)
         if (exact < 0).any() and self._index:
             grams = grams or grams_of(words)
-            rows, similarities = self._index.nearest(grams)
+            rows, similarities = self._index.nearest(grams, skipped=exact >= 0)
             shares = np.exp(_SHARPNESS * similarities)
             belief = np.clip((similarities[:, :1] - _UNRELATED) / (_SAME - _UNRELATED), 0, 1)
             belief[np.diff(grams.starts) < _FEWEST_GRAMS] = 0

@@ -48,12 +48,15 @@ class SpellingIndex:
         self._squared = np.where(counts > _MOST_SHARED, 0, rarity**2).astype(np.float32)
         lengths = np.sqrt(np.bincount(owners, self._squared[ids], len(words)))
         self._scale = (1 / np.maximum(lengths, 1e-6)).astype(np.float32)
-        self._owners = owners[np.argsort(ids)]
-        self._starts = np.r_[0, np.cumsum(counts)].astype(np.int32)
+        self._owners = owners[np.argsort(ids)].astype(np.uint32)
+        self._starts = np.r_[0, np.cumsum(counts)].astype(np.uint32)
 
-    def nearest(self, grams: Grams) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-        """For each word, its `NEAREST` neighbours' rows and similarities, best first."""
-        return _nearest(*grams, self._squared, self._starts, self._owners, self._scale)
+    def nearest(
+        self, grams: Grams, skipped: NDArray[np.bool_] | None = None
+    ) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """Each word's `NEAREST` rows and similarities, best first; zeros where `skipped`."""
+        wanted = np.arange(len(grams.starts) - 1) if skipped is None else np.flatnonzero(~skipped)
+        return _nearest(wanted, *grams, self._squared, self._starts, self._owners, self._scale)
 
 
 @njit(cache=True, nogil=True)
@@ -95,38 +98,42 @@ def _hash_grams(letters: NDArray[np.uint8]) -> tuple[NDArray, NDArray]:
 
 @njit(cache=True, nogil=True)
 def _nearest(
+    wanted: NDArray[np.int64],
     ids: NDArray[np.int32],
     starts: NDArray[np.int64],
     squared: NDArray[np.float32],
-    owner_starts: NDArray[np.int32],
-    owners: NDArray[np.int32],
+    owner_starts: NDArray[np.uint32],
+    owners: NDArray[np.uint32],
     scale: NDArray[np.float32],
 ) -> tuple[NDArray, NDArray]:
     rows = np.zeros((len(starts) - 1, NEAREST), np.int32)
     similarities = np.zeros((len(starts) - 1, NEAREST), np.float32)
     shared = np.zeros(len(scale), np.float32)
-    for word in range(len(rows)):
-        length = 1e-6
+    met = np.empty(len(scale) + 1, np.uint32)
+    for word in wanted:
+        length, count = 1e-6, 0
         for at in range(starts[word], starts[word + 1]):
             weight = squared[ids[at]]
             length += weight
             if weight:
                 for entry in range(owner_starts[ids[at]], owner_starts[ids[at] + 1]):
-                    shared[owners[entry]] += weight
-        for at in range(starts[word], starts[word + 1]):
-            if squared[ids[at]]:
-                for entry in range(owner_starts[ids[at]], owner_starts[ids[at] + 1]):
-                    owner = owners[entry]
-                    similarity = shared[owner] * scale[owner]
-                    shared[owner] = 0
-                    if similarity > similarities[word, -1]:
-                        rank = NEAREST - 1
-                        while rank and similarity > similarities[word, rank - 1]:
-                            similarities[word, rank] = similarities[word, rank - 1]
-                            rows[word, rank] = rows[word, rank - 1]
-                            rank -= 1
-                        similarities[word, rank] = similarity
-                        rows[word, rank] = owner
+                    met[count] = owner = owners[entry]
+                    count += shared[owner] == 0
+                    shared[owner] += weight
+        least = np.float32(0)
+        for index in range(count):
+            owner = met[index]
+            similarity = shared[owner] * scale[owner]
+            shared[owner] = 0
+            if similarity > least:
+                rank = NEAREST - 1
+                while rank and similarity > similarities[word, rank - 1]:
+                    similarities[word, rank] = similarities[word, rank - 1]
+                    rows[word, rank] = rows[word, rank - 1]
+                    rank -= 1
+                similarities[word, rank] = similarity
+                rows[word, rank] = owner
+                least = similarities[word, -1]
         for rank in range(NEAREST):
             similarities[word, rank] /= np.sqrt(length)
     return rows, similarities

@@ -61,7 +61,7 @@ class Cnn:
     ) -> list[tuple[Frame, ...]]:
         chosen = predictions.chosen[:, : len(self.card.type_names)]
         typed = np.flatnonzero(chosen.any(axis=1))
-        texts, cells = [predictions.texts[row] for row in typed], chosen[typed]
+        texts, cells = [predictions.texts[row] for row in typed.tolist()], chosen[typed]
         positions = [self._engine.evidence(texts[part], cells[part]) for part in _parts(texts)]
         rows = np.nonzero(cells)[0]
         evidence = quote_evidence(texts, rows, np.concatenate(positions), self.lexicon)

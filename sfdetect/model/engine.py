@@ -13,9 +13,11 @@ from numpy.typing import NDArray
 from sfdetect.lexicon.lexicon import UNDERSTOOD, Lexicon
 from sfdetect.model import kernels
 from sfdetect.model.reading import Reader, Reading
+from sfdetect.text.chunks import Chunks, split_chunks
 
 _TABLE_BYTES = 400_000_000
 _MOST_CHUNKS = 800_000
+_MOST_CHARACTERS = 16_000_000
 _FEWEST_FOR_A_THREAD = 1000
 
 
@@ -36,53 +38,55 @@ class Engine:
         softmax: bool,
     ) -> None:
         self._lexicon, self._arrays, self._softmax = lexicon, arrays, softmax
-        self._widths = np.array(widths)
-        self._filters = (self._widths, arrays["filter_bias"], arrays["head"])
+        blocks = kernels.blocks_of(widths, len(arrays["filter_bias"]) // len(widths))
+        self._filters = (blocks, arrays["filter_bias"], arrays["head"])
         self._lock = threading.Lock()
+        # Untouched pages cost nothing, so this is only as large as the words met.
+        columns = arrays["taps"].shape[1]
+        self._capacity = _TABLE_BYTES // (4 * columns)
+        self._table = np.empty((self._capacity, columns), np.float32)
         self._forget()
 
     def _forget(self) -> None:
         self._reader = Reader(self._lexicon)
-        # Untouched pages cost nothing, so this is only as large as the words met.
-        columns = self._arrays["taps"].shape[1]
-        self._table = np.empty((_TABLE_BYTES // (4 * columns), columns), np.float32)
         self._tallies = np.empty((0, 2), np.bool_)
 
     def run(self, texts: Sequence[str]) -> Outputs:
+        chunks = split_chunks(texts)
         with self._lock:
-            reading = self._read(texts)
-            logits, _ = self._score(reading)
-            known, counted = _sum_by_text(self._tallies[reading.words], reading).T
-        return Outputs(logits, (known / np.maximum(counted, 1)).astype(np.float32))
+            reading = self._read(chunks)
+            return Outputs(self._score(reading)[0], kernels.known_shares(*reading, self._tallies))
 
     def evidence(self, texts: Sequence[str], chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
         """For each true cell of `chosen`, row by row: which of its text's words led to it.
 
         Words are counted from 0, the strongest first, and -1 fills the rest of a row.
         """
+        chunks = split_chunks(texts)
+        rows, outputs = np.nonzero(chosen)
+        picks = np.full((len(rows), kernels.MOST_EVIDENCE), -1, np.int64)
         with self._lock:
-            reading = self._read(texts)
-            rows, outputs = np.nonzero(chosen)
+            reading = self._read(chunks)
             sentences = self._score(reading)[1][rows, outputs]
-            words, sentence_starts, text_starts = reading
-            has_words = np.diff(text_starts)[rows] > 0
-            found = np.full((len(rows), kernels.MOST_EVIDENCE), -1)
-            found[has_words] = kernels.find_evidence(
-                words,
-                sentence_starts,
-                sentences[has_words],
-                outputs[has_words],
-                self._table,
-                *self._filters,
+            network = (self._table, *self._filters)
+            _in_parts(
+                len(rows),
+                lambda a, b: kernels.find_evidence(
+                    *reading[:2], sentences[a:b], outputs[a:b].copy(), *network, picks[a:b]
+                ),
             )
-        return np.maximum(found - sentence_starts[text_starts[rows], None], -1)
+        return np.maximum(picks - reading.sentence_starts[reading.text_starts[rows], None], -1)
 
-    def _read(self, texts: Sequence[str]) -> Reading:
-        if len(self._tallies) > 0.8 * len(self._table) or self._reader.chunks_held > _MOST_CHUNKS:
+    def _read(self, chunks: Chunks) -> Reading:
+        if (
+            len(self._tallies) > 0.8 * self._capacity
+            or self._reader.chunks_held > _MOST_CHUNKS
+            or self._reader.characters_held > _MOST_CHARACTERS
+        ):
             self._forget()
         first = len(self._tallies)
         try:
-            reading, ((rows, weights), grams) = self._reader.read(texts)
+            reading, ((rows, weights), grams) = self._reader.read(chunks)
             if first + len(rows) > len(self._table):
                 self._table = np.resize(
                     self._table[:first], (first + len(rows), self._table.shape[1])
@@ -95,7 +99,7 @@ class Engine:
                     rows[a:b], weights[a:b], grams.ids, grams.starts[a:], *fixed, table[a:b]
                 ),
             )
-            is_word = np.array([not word.isdigit() for word in self._reader.words[first:]], bool)
+            is_word = ~np.fromiter(map(str.isdigit, self._reader.words[first:]), bool, len(rows))
             is_known = is_word & (weights.sum(axis=1) >= UNDERSTOOD)
             self._tallies = np.r_[self._tallies, np.c_[is_known, is_word]]
         except BaseException:
@@ -115,12 +119,6 @@ class Engine:
             ),
         )
         return logits, best
-
-
-def _sum_by_text(by_word: NDArray[np.bool_], reading: Reading) -> NDArray[np.int32]:
-    running = np.zeros((len(by_word) + 1, by_word.shape[1]), np.int32)
-    np.cumsum(by_word, axis=0, out=running[1:])
-    return np.diff(running[reading.sentence_starts[reading.text_starts]], axis=0)
 
 
 def _in_parts(count: int, work: Callable[[int, int], None]) -> None:

@@ -1,17 +1,18 @@
 """From the network's outputs to frames: evidence, status, urgency, relief and priority."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sfdetect.lexicon.glossing import gloss_words
+from sfdetect.lexicon.glossing import LONGEST_PHRASE, gloss_words
 from sfdetect.lexicon.lexicon import Lexicon
 from sfdetect.model.card import Card
 from sfdetect.records import Evidence, Frame, rounded
 from sfdetect.situations import FIELD_VALUES, describe, field_column
-from sfdetect.text import fold, word_spans
+from sfdetect.text.chunks import Positions, Wording
 
 # How much each sign raises priority. A type where delay costs lives counts in full.
 _OTHER_TYPE = 0.25
@@ -71,40 +72,44 @@ def build_frames(
 
 
 def quote_evidence(
-    texts: Sequence[str], rows: NDArray[np.int64], positions: NDArray[np.int64], lexicon: Lexicon
+    texts: Sequence[str], rows: Positions, positions: Positions, lexicon: Lexicon
 ) -> list[tuple[Evidence, ...]]:
     """Turn word positions in `texts[row]` into spans with glosses, taking phrases whole."""
-    quoted: list[list[Evidence]] = []
-    last_row, spans = -1, []
-    for row, picks in zip(rows.tolist(), positions.tolist(), strict=True):
-        text = texts[row]
-        if row != last_row:
-            last_row, spans = row, word_spans(text)
-        found: dict[int, Evidence] = {}
-        for pick in picks:
-            if pick >= 0:
-                start, end, gloss = _phrase_around(text, spans, pick, lexicon)
-                found[start] = Evidence(start, end, text[start:end], gloss)
-        quoted.append(list(found.values()))
-
-    unglossed = [one for evidence in quoted for one in evidence if one.gloss is None]
-    written = list(dict.fromkeys(one.text for one in unglossed))
-    glosses = dict(zip(written, gloss_words(lexicon, list(map(fold, written))), strict=True))
-    for one in unglossed:
-        one.gloss = glosses[one.text] or None
-    return list(map(tuple, quoted))
+    wording, is_pick = Wording(texts), positions >= 0
+    counts = is_pick.sum(axis=1)
+    rows = np.repeat(rows, counts)
+    floors, ceilings = wording.text_starts[rows], wording.text_starts[rows + 1]
+    edges, glosses = _phrases_at(floors + positions[is_pick], floors, ceilings, wording, lexicon)
+    spans = wording.spans(edges.ravel())
+    starts, ends = spans[0::2, 0].tolist(), spans[1::2, 1].tolist()
+    quotes = [texts[row][a:b] for row, a, b in zip(rows.tolist(), starts, ends, strict=True)]
+    found = list(map(Evidence, starts, ends, quotes, glosses))
+    # Two picks in one phrase make one quotation.
+    return [
+        (found[a],) if b - a == 1 else tuple({one.start: one for one in found[a:b]}.values())
+        for a, b in pairwise([0, *np.cumsum(counts).tolist()])
+    ]
 
 
-def _phrase_around(
-    text: str, spans: list[tuple[int, int]], position: int, lexicon: Lexicon
-) -> tuple[int, int, str | None]:
-    start, end = spans[position]
-    for phrase, place in lexicon.phrases_with.get(fold(text[start:end]), ()):
-        around = (
-            spans[position - place : position - place + len(phrase)] if position >= place else []
-        )
-        if len(around) == len(phrase) and all(
-            fold(text[a:b]) == word for (a, b), word in zip(around, phrase, strict=True)
-        ):
-            return around[0][0], around[-1][1], lexicon.phrases[" ".join(phrase)]
-    return start, end, None
+def _phrases_at(
+    picks: Positions, floors: Positions, ceilings: Positions, wording: Wording, lexicon: Lexicon
+) -> tuple[Positions, list[str | None]]:
+    """The first and last position, and the gloss, of the longest phrase or word at each pick."""
+    reach = LONGEST_PHRASE - 1
+    around = picks[:, None] + np.arange(-reach, reach + 1)
+    in_text = (floors[:, None] <= around) & (around < ceilings[:, None])
+    windows = np.full(around.shape, None)
+    windows[in_text] = wording.words(around[in_text])
+
+    before, picked, after = windows[:, reach - 1 : reach + 2].T.tolist()
+    distinct = list(dict.fromkeys(picked))
+    gloss_of = dict(zip(distinct, gloss_words(lexicon, distinct), strict=True))
+    glosses = [gloss_of[word] or None for word in picked]
+    edges = np.column_stack((picks, picks))
+    for index, candidates in enumerate(map(lexicon.phrases_through, before, picked, after)):
+        for phrase, place in candidates:
+            if windows[index, reach - place :][: len(phrase)].tolist() == phrase:
+                edges[index] += -place, len(phrase) - 1 - place
+                glosses[index] = lexicon.phrases[" ".join(phrase)]
+                break
+    return edges, glosses

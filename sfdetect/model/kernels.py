@@ -5,8 +5,10 @@ distinct word is multiplied by the filters only once. Every result is worked out
 fixed order, so it cannot depend on the texts beside it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
-from numba import njit
+from numba import njit, uint64
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -14,9 +16,21 @@ Integers = NDArray[np.integer]
 
 MOST_EVIDENCE = 3
 _EVIDENCE_SHARE = 0.4
+_ROWS_AT_ONCE = 8
 _FAST = {"contract", "nnan", "ninf", "nsz"}
 NOTHING = -30.0
 """The log-odds of a text with no words."""
+
+
+def blocks_of(widths: Sequence[int], filters: int) -> Integers:
+    """A row for each block of filters: its width, its size, and its first feature and column."""
+    blocks: list[list[int]] = []
+    for group, width in enumerate(widths):
+        if blocks and width == blocks[-1][0] == 1:
+            blocks[-1][1] += filters  # Their columns adjoin, and one long loop is quicker.
+        else:
+            blocks.append([width, filters, group * filters, sum(widths[:group]) * filters])
+    return np.array(blocks, np.int64)
 
 
 @njit(cache=True, nogil=True, fastmath=_FAST)
@@ -40,10 +54,7 @@ def project_words(
         first, last = gram_starts[word], gram_starts[word + 1]
         for gram in gram_ids[first:last]:
             _add(vector[fixed:], subwords[gram % len(subwords)], np.float32(1 / (last - first)))
-        table[word] = 0
-        for index in range(len(vector)):
-            if vector[index]:
-                _add(table[word], taps[index], vector[index])
+        _multiply(vector, taps, table[word])
 
 
 @njit(cache=True, nogil=True, fastmath=_FAST)
@@ -52,7 +63,7 @@ def score_texts(
     sentence_starts: Integers,
     text_starts: Integers,
     table: Floats,
-    widths: Integers,
+    blocks: Integers,
     filter_bias: Floats,
     head: Floats,
     head_bias: Floats,
@@ -61,24 +72,20 @@ def score_texts(
     best_sentences: Integers,
 ) -> None:
     """Fill `logits` with each text's log-odds, which are those of its best sentences."""
-    filters = len(filter_bias) // len(widths)
     features = np.empty(len(filter_bias), np.float32)
-    window = np.empty(filters, np.float32)
+    window = np.empty(len(filter_bias), np.float32)
     outputs = np.empty(len(head), np.float32)
     for text in range(len(logits)):
         logits[text] = NOTHING
-        best_sentences[text] = text_starts[text]
+        has_words = text_starts[text] < text_starts[text + 1]
+        best_sentences[text] = text_starts[text] if has_words else -1
         for sentence in range(text_starts[text], text_starts[text + 1]):
-            own = words[sentence_starts[sentence] : sentence_starts[sentence + 1]]
-            slot = 0
-            for group, width in enumerate(widths):
-                most = features[group * filters : (group + 1) * filters]
-                most[:] = -1e30
-                for centre in range(len(own)):
-                    _sum_window(window, table, own, centre, slot, width)
-                    for index in range(filters):
-                        most[index] = max(most[index], window[index])
-                slot += width
+            first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+            features[:] = -1e30
+            for centre in range(first, last):
+                _convolve(window, table, blocks, words, first, centre, last)
+                for index in range(len(window)):
+                    features[index] = max(features[index], window[index])
             for index in range(len(features)):
                 features[index] = max(features[index] + filter_bias[index], np.float32(0))
             for output in range(len(head)):
@@ -98,55 +105,98 @@ def find_evidence(
     sentences: Integers,
     outputs: Integers,
     table: Floats,
-    widths: Integers,
+    blocks: Integers,
     filter_bias: Floats,
     head: Floats,
-) -> Integers:
-    """For each sentence and output, where in `words` it gets most of its logit; then -1."""
-    filters = len(filter_bias) // len(widths)
-    found = np.full((len(sentences), MOST_EVIDENCE), -1, np.int64)
-    window, most = np.empty(filters, np.float32), np.empty(filters, np.float32)
-    centres = np.zeros(filters, np.int32)
+    found: Integers,
+) -> None:
+    """Fill `found` with where in `words` each sentence gets most of its output's logit."""
+    window, most = np.empty_like(filter_bias), np.empty_like(filter_bias)
+    centres = np.zeros(len(filter_bias), np.int32)
     for pair, sentence in enumerate(sentences):
-        own = words[sentence_starts[sentence] : sentence_starts[sentence + 1]]
-        credit = np.zeros(len(own), np.float32)
-        slot = 0
-        for group, width in enumerate(widths):
-            most[:] = -1e30
-            for centre in range(len(own)):
-                _sum_window(window, table, own, centre, slot, width)
-                for index in range(filters):
-                    centres[index] = centre if window[index] > most[index] else centres[index]
-                    most[index] = max(most[index], window[index])
+        if sentence < 0:
+            continue
+        first, last = sentence_starts[sentence], sentence_starts[sentence + 1]
+        most[:] = -1e30
+        for centre in range(first, last):
+            _convolve(window, table, blocks, words, first, centre, last)
+            for index in range(len(window)):
+                centres[index] = np.int32(centre) if window[index] > most[index] else centres[index]
+                most[index] = max(most[index], window[index])
+        credit = np.zeros(last - first, np.float32)
+        for block in range(len(blocks)):
+            width, filters, feature, column = blocks[block]
             for index in range(filters):
-                feature = group * filters + index
-                for step in range(width if most[index] + filter_bias[feature] > 0 else 0):
-                    at = centres[index] + step - (width - 1) // 2
-                    if 0 <= at < len(own):
-                        share = table[own[at], (slot + step) * filters + index]
-                        credit[at] += head[outputs[pair], feature] * share
-            slot += width
+                own = feature + index
+                for step in range(width if most[own] + filter_bias[own] > 0 else 0):
+                    at = centres[own] + step - (width - 1) // 2
+                    if first <= at < last:
+                        share = table[words[at], column + step * filters + index]
+                        credit[at - first] += head[outputs[pair], own] * share
         least = max(_EVIDENCE_SHARE * credit.max(), 0)
         for rank in range(MOST_EVIDENCE):
             at = credit.argmax()
             if credit[at] > least:
-                found[pair, rank] = sentence_starts[sentence] + at
+                found[pair, rank] = first + at
                 credit[at] = 0
-    return found
+
+
+@njit(cache=True, nogil=True)
+def known_shares(
+    words: Integers, sentence_starts: Integers, text_starts: Integers, tallies: NDArray[np.bool_]
+) -> Floats:
+    """`tallies` says of each word whether it is known, and whether it counts."""
+    shares = np.empty(len(text_starts) - 1, np.float32)
+    for text in range(len(shares)):
+        known = counted = 0
+        for at in range(sentence_starts[text_starts[text]], sentence_starts[text_starts[text + 1]]):
+            known += tallies[words[at], 0]
+            counted += tallies[words[at], 1]
+        shares[text] = known / max(counted, 1)
+    return shares
 
 
 @njit(inline="always")
-def _sum_window(
-    window: Floats, table: Floats, words: Integers, centre: int, slot: int, width: int
+def _convolve(
+    window: Floats,
+    table: Floats,
+    blocks: Integers,
+    words: Integers,
+    first: int,
+    centre: int,
+    last: int,
 ) -> None:
-    filters = len(window)
-    start = centre - (width - 1) // 2
-    for index in range(filters):
-        window[index] = 0
-    for at in range(max(start, 0), min(start + width, len(words))):
-        row = table[words[at], (slot + at - start) * filters :]
-        for index in range(filters):
-            window[index] += row[index]
+    """Fill `window` with every filter's value at `centre`, in the sentence `first` to `last`."""
+    for block in range(len(blocks)):
+        width, filters = blocks[block, 0], blocks[block, 1]
+        start = centre - (width - 1) // 2
+        for at in range(max(start, first), min(start + width, last)):
+            # Unsigned positions cannot count from the end, which lets the loops use vectors.
+            word, feature = uint64(words[at]), uint64(blocks[block, 2])
+            column = uint64(blocks[block, 3] + (at - start) * filters)
+            if at == max(start, first):
+                for index in range(uint64(filters)):
+                    window[feature + index] = table[word, column + index]
+            else:
+                for index in range(uint64(filters)):
+                    window[feature + index] += table[word, column + index]
+
+
+@njit(inline="always")
+def _multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
+    """Not BLAS, whose rounding depends on how many words it is given at once."""
+    product[:] = 0
+    whole = len(vector) - len(vector) % _ROWS_AT_ONCE
+    for first in range(0, whole, _ROWS_AT_ONCE):
+        factors = vector[first : first + _ROWS_AT_ONCE]
+        if factors.any():
+            for column in range(len(product)):
+                total = product[column]
+                for row in range(_ROWS_AT_ONCE):
+                    total += factors[row] * matrix[first + row, column]
+                product[column] = total
+    for row in range(whole, len(vector)):
+        _add(product, matrix[row], vector[row])
 
 
 @njit(inline="always")

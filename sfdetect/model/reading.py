@@ -1,24 +1,24 @@
 """Turning texts into word numbers, for training and tagging alike.
 
-Each distinct chunk between white space is analysed once, so a large file costs little more than
+Each distinct chunk between spaces is analysed once, so a large file costs little more than
 its new words do.
 """
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numba import njit
 from numpy.typing import NDArray
 
 from sfdetect.lexicon.lexicon import Lexicon, Matches
 from sfdetect.lexicon.spelling import Grams, grams_of
-from sfdetect.text import SENTENCE_END, symbols
+from sfdetect.text import SENTENCE_END
+from sfdetect.text.chunks import Chunks, chunk_symbols, split_chunks
 
 _END = -1
+_NEW = -2
 
 
 class Reading(NamedTuple):
@@ -43,41 +43,43 @@ class Reader:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.words: list[str] = []
+        self.characters_held = 0
         self._lexicon = lexicon
-        self._numbers = {SENTENCE_END: _END}
-        self._chunks: dict[str, tuple[int, ...]] = {}
+        self._word_numbers = {SENTENCE_END: _END}
         self._leanings = np.empty(0, np.float32)
         self._as_english = np.empty(0, np.int32)
+        self._chunk_numbers: dict[str, int] = {}
+        # Chunk `n` is the words and sentence ends `_parts[_part_starts[n]:_part_starts[n + 1]]`.
+        self._parts = np.empty(0, np.int32)
+        self._part_starts = np.zeros(1, np.int32)
 
     @property
     def chunks_held(self) -> int:
-        return len(self._chunks)
+        return len(self._chunk_numbers)
 
-    def read(self, texts: Sequence[str]) -> tuple[Reading, NewWords]:
-        split = pc.utf8_split_whitespace(pa.array(texts, pa.large_string()))
-        encoded = split.values.dictionary_encode()
-        known = self._chunks.get
-        chunks = [known(chunk) or self._analyse(chunk) for chunk in encoded.dictionary.to_pylist()]
-        new_words = self._look_up(self.words[len(self._leanings) :])
+    def read(self, texts: Sequence[str] | Chunks) -> tuple[Reading, NewWords]:
+        chunks = texts if isinstance(texts, Chunks) else split_chunks(texts)
+        numbers, new_chunks = _number(chunks.distinct, self._chunk_numbers, self.chunks_held)
+        new_words = self._look_up(self._analyse(new_chunks))
         reading = _assemble(
-            split.offsets.to_numpy(),
-            encoded.indices.to_numpy(),
-            np.r_[0, np.cumsum(np.fromiter(map(len, chunks), np.int64, len(chunks)))],
-            np.fromiter(chain.from_iterable(chunks), np.int32),
+            chunks.text_starts,
+            numbers.take(chunks.ids),
+            self._part_starts,
+            self._parts,
             self._leanings,
             self._as_english,
         )
         return Reading(*reading), new_words
 
-    def _analyse(self, chunk: str) -> tuple[int, ...]:
-        numbers = []
-        for symbol in symbols(chunk):
-            number = self._numbers.setdefault(symbol, len(self.words))
-            if number == len(self.words):
-                self.words.append(symbol)
-            numbers.append(number)
-        analysed = self._chunks[chunk] = tuple(numbers)
-        return analysed
+    def _analyse(self, chunks: list[str]) -> list[str]:
+        """Store what new chunks consist of, and return the new words among that."""
+        found, starts = chunk_symbols(chunks)
+        parts, new = _number(found, self._word_numbers, len(self.words))
+        self._part_starts = _extended(self._part_starts, starts[1:] + len(self._parts))
+        self._parts = _extended(self._parts, parts)
+        self.characters_held += sum(map(len, chunks))
+        self.words += new
+        return new
 
     def _look_up(self, new: list[str]) -> NewWords:
         english_rows = self._lexicon.english_rows
@@ -87,8 +89,8 @@ class Reader:
         as_english[also_english] = as_english[len(new) :]
         leanings = np.array([*map(self._lexicon.leaning, new), *[0] * len(twins)], np.float32)
         self.words += twins
-        self._as_english = np.r_[self._as_english, as_english]
-        self._leanings = np.r_[self._leanings, leanings]
+        self._as_english = _extended(self._as_english, as_english)
+        self._leanings = _extended(self._leanings, leanings)
 
         # English words get no n-grams: what the network learnt from those would not carry over.
         grams = grams_of(new + [""] * len(twins))
@@ -98,11 +100,30 @@ class Reader:
         return NewWords(Matches(rows, weights), grams)
 
 
+def _numbers_of(keys: list[str], numbers: dict[str, int]) -> NDArray[np.int32]:
+    return np.fromiter(map(numbers.get, keys, repeat(_NEW)), np.int32, len(keys))
+
+
+def _number(keys: list[str], numbers: dict[str, int], first: int) -> tuple[NDArray, list[str]]:
+    """Each key's number, and the new keys, which are numbered in order from `first`."""
+    found = _numbers_of(keys, numbers)
+    places = np.flatnonzero(found == _NEW)
+    unnumbered = list(map(keys.__getitem__, places.tolist()))
+    new = dict(zip(dict.fromkeys(unnumbered), count(first)))
+    found[places] = _numbers_of(unnumbered, new)
+    numbers.update(new)
+    return found, list(new)
+
+
+def _extended(array: NDArray, more: NDArray) -> NDArray:
+    return np.concatenate((array, more), dtype=array.dtype) if len(more) else array
+
+
 @njit(cache=True, nogil=True)
 def _assemble(
     text_offsets: NDArray[np.int32],
     chunk_ids: NDArray[np.int32],
-    chunk_starts: NDArray[np.int64],
+    chunk_starts: NDArray[np.int32],
     chunk_words: NDArray[np.int32],
     leanings: NDArray[np.float32],
     as_english: NDArray[np.int32],

@@ -55,10 +55,9 @@ class _Job:
 
 def _explain(base: Predictor, chosen: np.ndarray, frames: Frames, amended: Predictions) -> Frames:
     """The workers' frames, except where a person's answer has since changed the types."""
-    changed = np.flatnonzero((amended.chosen != chosen).any(axis=1))
-    own = base.predict([amended.texts[row] for row in changed])
-    for row, redone in zip(
-        changed, replace(own, chosen=amended.chosen[changed]).frames, strict=True
-    ):
+    wanted = amended.chosen[:, : chosen.shape[1]]
+    changed = np.flatnonzero((wanted != chosen).any(axis=1)).tolist()
+    own = replace(base.predict([amended.texts[row] for row in changed]), chosen=wanted[changed])
+    for row, redone in zip(changed, own.frames, strict=True):
         frames[row] = redone
     return frames

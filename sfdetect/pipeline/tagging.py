@@ -4,12 +4,14 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from sfdetect.cluster import running_ahead
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.files import refuse_replacing, write_text
 from sfdetect.formats.messages import MessageBatch, Messages, read_messages
@@ -27,6 +29,7 @@ from sfdetect.records import Predictions
 logger = logging.getLogger(__name__)
 
 _LAST_METHOD = f"{INTERNAL}/method.json"
+_BATCHES_AHEAD = 2
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,8 @@ def tag_file(
         from sfdetect.pipeline.remote import predict_remotely
 
         results = predict_remotely(model, batches, scheduler, with_frames=not compact)
+    elif isinstance(model.base, Cnn) and not model.base.second_opinion:
+        results = _overlapped(model, batches, with_frames=not compact)
     else:
         results = ((batch, model.predict(batch.texts)) for batch in batches)
     with ExitStack() as stack:
@@ -98,6 +103,23 @@ def tag_file(
                 record(batch)
     summary.skipped = messages.skipped
     return summary
+
+
+def _overlapped(
+    model: Model, batches: Iterable[MessageBatch], with_frames: bool
+) -> Iterator[tuple[MessageBatch, Predictions]]:
+    """While one batch is in compiled loops, which release the GIL, others are read and written."""
+
+    def predict(batch: MessageBatch) -> tuple[MessageBatch, Predictions]:
+        predictions = model.predict(batch.texts)
+        if with_frames:
+            predictions.frames  # noqa: B018
+        return batch, predictions
+
+    with ThreadPoolExecutor(_BATCHES_AHEAD) as pool:
+        tasks = (pool.submit(predict, batch) for batch in batches)
+        for task in running_ahead(tasks, lambda: _BATCHES_AHEAD):
+            yield task.result()
 
 
 def _new_among(

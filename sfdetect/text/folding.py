@@ -19,7 +19,7 @@ _ETHIOPIC_VOWELS = {"ሃ": "ሀ", "ኣ": "አ"}
 _ARABIC_VARIANTS = {"ی": "ي", "ى": "ي", "ک": "ك"}
 
 
-class _CharacterMap(dict[int, str]):
+class CharacterMap(dict[int, str]):
     """A table for `str.translate` that works out each character when it first meets it."""
 
     def __init__(self, convert: Callable[[str], str]) -> None:
@@ -45,8 +45,8 @@ def _romanise_character(character: str) -> str:
     return character if character.isascii() else "".join(anyascii(character).lower().split())
 
 
-_FOLDED = _CharacterMap(_fold_character)
-_ROMANISED = _CharacterMap(_romanise_character)
+_FOLDED = CharacterMap(_fold_character)
+_ROMANISED = CharacterMap(_romanise_character)
 
 
 def fold(word: str) -> str:

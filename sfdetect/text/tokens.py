@@ -81,6 +81,11 @@ def sentences(text: str) -> list[str]:
     return found
 
 
+def is_plain_letter(character: str) -> bool:
+    """Whether any run of such characters is one word."""
+    return _WORD.fullmatch(character) is not None and not _has_unspaced(character)
+
+
 def _has_unspaced(text: str) -> bool:
     return not text.isascii() and _UNSPACED.search(text) is not None
 

@@ -1,5 +1,7 @@
 """`sfdetect predict`."""
 
+import atexit
+import gc
 import shutil
 import sys
 from dataclasses import replace
@@ -9,6 +11,8 @@ import click
 
 from sfdetect.cli.options import MESSAGES, OUTPUT_FILE, SCHEDULER, TEXT_COLUMN
 from sfdetect.cli.summaries import describe_tagging
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 @click.command()
@@ -64,6 +68,10 @@ def command(
       sfdetect predict today.xlsx --new -o tagged.xlsx
       sfdetect predict --model keywords
     """
+    # Tagging makes millions of objects and no cycles, and at exit there is nothing to gain.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+
     from sfdetect.pipeline import tagging
     from sfdetect.project import Project
     from sfdetect.project.layout import PREDICTIONS
