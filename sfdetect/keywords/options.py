@@ -9,6 +9,7 @@ from sfdetect.errors import InputError, ProjectError
 from sfdetect.files import write_text
 from sfdetect.lexicon.xlingual import STARTS, Training
 from sfdetect.project import SETTINGS_FILE, Project
+from sfdetect.project.settings import check_ranges
 
 
 @contextmanager
@@ -35,14 +36,6 @@ def trying(project: Project, table: str, **choices: object) -> Iterator[None]:
             raise
 
 
-def _check(table: str, options: object, **ranges: tuple[float, float]) -> None:
-    for name, (least, most) in ranges.items():
-        if not least <= getattr(options, name) <= most:
-            raise ProjectError(
-                f"[{table}] in {SETTINGS_FILE}: {name} must be from {least} to {most}."
-            )
-
-
 @dataclass(frozen=True)
 class KeywordOptions:
     vectors: str = ""
@@ -58,8 +51,10 @@ class KeywordOptions:
     """The least share of a translation's uses that must belong to the type."""
 
     def __post_init__(self) -> None:
-        _check("keywords", self, vocabulary=(1, 10**8), mined=(0, 10_000), neighbours=(0, 1000))
-        _check("keywords", self, similarity=(0, 1), affinity=(0, 1), sense_share=(0, 1))
+        check_ranges(
+            "keywords", self, vocabulary=(1, 10**8), mined=(0, 10_000), neighbours=(0, 1000)
+        )
+        check_ranges("keywords", self, similarity=(0, 1), affinity=(0, 1), sense_share=(0, 1))
 
 
 @dataclass(frozen=True)
@@ -75,8 +70,8 @@ class BootstrapOptions:
     """The size of source T."""
 
     def __post_init__(self) -> None:
-        _check("bootstrap", self, rounds=(0, 1000), threshold=(0, 2), closeness=(-1, 1))
-        _check("bootstrap", self, per_round=(1, 10_000), sentences=(1, 10**8))
+        check_ranges("bootstrap", self, rounds=(0, 1000), threshold=(0, 2), closeness=(-1, 1))
+        check_ranges("bootstrap", self, per_round=(1, 10_000), sentences=(1, 10**8))
 
 
 @dataclass(frozen=True)
@@ -93,6 +88,6 @@ class EmbedOptions(Training):
     def __post_init__(self) -> None:
         if self.start not in STARTS:
             raise ProjectError(f"[embed] in {SETTINGS_FILE}: start must be {' or '.join(STARTS)}.")
-        _check("embed", self, dimensions=(2, 384), window=(1, 1000), negatives=(1, 1000))
-        _check("embed", self, subsampling=(1e-9, 1), epochs=(0, 1000), rate=(0, 0.25))
-        _check("embed", self, delta=(0, 1), seed=(0, 2**63), distant_words=(0, 10**10))
+        check_ranges("embed", self, dimensions=(2, 384), window=(1, 1000), negatives=(1, 1000))
+        check_ranges("embed", self, subsampling=(1e-9, 1), epochs=(0, 1000), rate=(0, 0.25))
+        check_ranges("embed", self, delta=(0, 1), seed=(0, 2**63), distant_words=(0, 10**10))

@@ -63,7 +63,7 @@ def check_dictionary(
         fits = found / len(telling) > _CHANCE_OVERLAP or used > 2 * _CHANCE_OVERLAP
     if not fits:
         raise InputError(
-            f"{name} does not fit the text: it lists {found} of the text's {len(telling)} commonest "
+            f"{name} does not fit the text: it lists {found} of its {len(telling)} commonest "
             f"longer words ({', '.join(telling[:5])}, ...). It seems to be for another language or "
             f"script. Give a dictionary for the {language_name(language)} of the text."
         )

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sfdetect.errors import InputError
+from sfdetect.errors import InputError, ProjectError
 from sfdetect.model.card import Card
 from sfdetect.model.presets import PRESETS, Preset
-from sfdetect.project import Project
+from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import SPEAKER_WORDS
+from sfdetect.project.settings import check_ranges
 
 SOURCES = ("O", "E", "T", "A", "D")
 
@@ -30,7 +31,15 @@ class Choices:
     def settings(self, project: Project) -> Preset:
         if self.preset not in PRESETS:
             raise InputError(f"There is no preset {self.preset}. Use default or paper.")
-        return project.options(self.preset, PRESETS[self.preset])
+        settings = project.options(self.preset, PRESETS[self.preset])
+        sizes = dict.fromkeys(("filters", "batch_size", "epochs", "patience"), (1, 10_000))
+        shares = dict.fromkeys(("dropout", "word_dropout", "learning_rate"), (0, 0.9))
+        check_ranges(
+            self.preset, settings, subword_width=(0, 512), reversal=(0, 100), **sizes, **shares
+        )
+        if not settings.widths or not set(settings.widths) <= set(range(1, 16)):
+            raise ProjectError(f"[{self.preset}] in {SETTINGS_FILE}: widths must be from 1 to 15.")
+        return settings
 
     def source_names(self, project: Project) -> tuple[str, ...]:
         asked = self.settings(project).sources if self.sources is None else self.sources

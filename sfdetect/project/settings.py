@@ -71,3 +71,11 @@ def write_settings(path: Path, values: Mapping[str, Any], table: str | None = No
     document.setdefault("format", PROJECT_FORMAT)
     (document.setdefault(table, tomlkit.table()) if table else document).update(values)
     write_text(path, tomlkit.dumps(document))
+
+
+def check_ranges(table: str, options: object, **ranges: tuple[float, float]) -> None:
+    for name, (least, most) in ranges.items():
+        if not least <= getattr(options, name) <= most:
+            raise ProjectError(
+                f"[{table}] in {SETTINGS_FILE}: {name} must be from {least} to {most}."
+            )

@@ -1,5 +1,7 @@
 """Input past a limit is refused with the limit, in little memory."""
 
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
@@ -72,3 +74,22 @@ def test_a_stray_cell_in_the_far_corner_does_not_fill_the_memory(tmp_path, read)
 def test_a_dictionary_expands_no_entities(saved):
     with pytest.raises(InputError, match="entities"):
         read_dictionary(saved("d.lift", ENTITIES + "<lift>&b;</lift>"), "ht")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="The caps are Linux's")
+def test_refusals_fit_under_a_cap_on_memory_and_time(saved):
+    program = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
+resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+from sfdetect.errors import InputError
+from sfdetect.formats.messages import read_messages
+for path in sys.argv[1:]:
+    try:
+        list(read_messages(path))
+    except InputError:
+        print("refused")
+"""
+    paths = [saved(name, content()) for name, (content, _) in CASES.items()]
+    printed = subprocess.check_output([sys.executable, "-c", program, *paths], text=True)
+    assert printed.split() == ["refused"] * len(CASES)
