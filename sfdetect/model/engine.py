@@ -18,7 +18,8 @@ from sfdetect.text.chunks import Chunks, split_chunks
 _TABLE_BYTES = 400_000_000
 _MOST_CHUNKS = 800_000
 _MOST_CHARACTERS = 16_000_000
-_FEWEST_FOR_A_THREAD = 1000
+_FEWEST_FOR_A_THREAD = 400
+_CACHE_LINE = 64
 
 
 class Outputs(NamedTuple):
@@ -44,7 +45,9 @@ class Engine:
         # Untouched pages cost nothing, so this is only as large as the words met.
         columns = arrays["taps"].shape[1]
         self._capacity = _TABLE_BYTES // (4 * columns)
-        self._table = np.empty((self._capacity, columns), np.float32)
+        self._table = _aligned(self._capacity, columns)
+        self._taps = _aligned(*arrays["taps"].shape)
+        self._taps[:] = arrays["taps"]
         self._forget()
 
     def _forget(self) -> None:
@@ -66,16 +69,21 @@ class Engine:
         rows, outputs = np.nonzero(chosen)
         picks = np.full((len(rows), kernels.MOST_EVIDENCE), -1, np.int64)
         with self._lock:
-            reading = self._read(chunks)
+            words, sentence_starts, text_starts = reading = self._read(chunks)
             sentences = self._score(reading)[1][rows, outputs]
             network = (self._table, *self._filters)
             _in_parts(
                 len(rows),
                 lambda a, b: kernels.find_evidence(
-                    *reading[:2], sentences[a:b], outputs[a:b].copy(), *network, picks[a:b]
+                    words,
+                    sentence_starts,
+                    sentences[a:b],
+                    outputs[a:b].copy(),
+                    *network,
+                    picks[a:b],
                 ),
             )
-        return np.maximum(picks - reading.sentence_starts[reading.text_starts[rows], None], -1)
+        return np.maximum(picks - sentence_starts[text_starts[rows], None], -1)
 
     def _read(self, chunks: Chunks) -> Reading:
         if (
@@ -88,11 +96,11 @@ class Engine:
         try:
             reading, ((rows, weights), grams) = self._reader.read(chunks)
             if first + len(rows) > len(self._table):
-                self._table = np.resize(
-                    self._table[:first], (first + len(rows), self._table.shape[1])
-                )
+                larger = _aligned(first + len(rows), self._table.shape[1])
+                larger[:first] = self._table[:first]
+                self._table = larger
             table = self._table[first : first + len(rows)]
-            fixed = [self._arrays[name] for name in ("vectors", "subwords", "taps")]
+            fixed = self._arrays["vectors"], self._arrays["subwords"], self._taps
             _in_parts(
                 len(rows),
                 lambda a, b: kernels.project_words(
@@ -119,6 +127,13 @@ class Engine:
             ),
         )
         return logits, best
+
+
+def _aligned(rows: int, columns: int) -> NDArray[np.float32]:
+    """An empty array that starts on a cache line, so that no wide load straddles two."""
+    spare = np.empty(4 * rows * columns + _CACHE_LINE, np.uint8)
+    start = -spare.ctypes.data % _CACHE_LINE
+    return spare[start : start - _CACHE_LINE].view(np.float32).reshape(rows, columns)
 
 
 def _in_parts(count: int, work: Callable[[int, int], None]) -> None:

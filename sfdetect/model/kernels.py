@@ -16,7 +16,7 @@ Integers = NDArray[np.integer]
 
 MOST_EVIDENCE = 3
 _EVIDENCE_SHARE = 0.4
-_ROWS_AT_ONCE = 8
+_ROWS_AT_ONCE, _WORDS_AT_ONCE = 8, 16
 _FAST = {"contract", "nnan", "ninf", "nsz"}
 NOTHING = -30.0
 """The log-odds of a text with no words."""
@@ -46,15 +46,20 @@ def project_words(
 ) -> None:
     """Fill `table` with each word's product with every slot of every filter."""
     fixed = vectors.shape[1]
-    vector = np.empty(len(taps), np.float32)
-    for word in range(len(table)):
-        vector[:] = 0
-        for match in range(rows.shape[1]):
-            _add(vector[:fixed], vectors[rows[word, match]], weights[word, match])
-        first, last = gram_starts[word], gram_starts[word + 1]
-        for gram in gram_ids[first:last]:
-            _add(vector[fixed:], subwords[gram % len(subwords)], np.float32(1 / (last - first)))
-        _multiply(vector, taps, table[word])
+    inputs = np.empty((_WORDS_AT_ONCE, len(taps)), np.float32)
+    for start in range(0, len(table), _WORDS_AT_ONCE):
+        end = min(start + _WORDS_AT_ONCE, len(table))
+        inputs[:] = 0
+        for word in range(start, end):
+            vector = inputs[word - start]
+            for match in range(rows.shape[1]):
+                if weights[word, match]:
+                    _add(vector[:fixed], vectors[rows[word, match]], weights[word, match])
+            first, last = gram_starts[word], gram_starts[word + 1]
+            share = np.float32(1 / max(last - first, 1))
+            for gram in gram_ids[first:last]:
+                _add(vector[fixed:], subwords[gram % len(subwords)], share)
+        _multiply(inputs, taps, table[start:end])
 
 
 @njit(cache=True, nogil=True, fastmath=_FAST)
@@ -183,20 +188,21 @@ def _convolve(
 
 
 @njit(inline="always")
-def _multiply(vector: Floats, matrix: Floats, product: Floats) -> None:
+def _multiply(inputs: Floats, matrix: Floats, products: Floats) -> None:
     """Not BLAS, whose rounding depends on how many words it is given at once."""
-    product[:] = 0
-    whole = len(vector) - len(vector) % _ROWS_AT_ONCE
+    products[:] = 0
+    whole = len(matrix) - len(matrix) % _ROWS_AT_ONCE
+    # A few rows of the matrix serve all the words while they are in the nearest cache.
     for first in range(0, whole, _ROWS_AT_ONCE):
-        factors = vector[first : first + _ROWS_AT_ONCE]
-        if factors.any():
-            for column in range(len(product)):
-                total = product[column]
+        for word in range(len(products)):
+            for column in range(products.shape[1]):
+                total = products[word, column]
                 for row in range(_ROWS_AT_ONCE):
-                    total += factors[row] * matrix[first + row, column]
-                product[column] = total
-    for row in range(whole, len(vector)):
-        _add(product, matrix[row], vector[row])
+                    total += inputs[word, first + row] * matrix[first + row, column]
+                products[word, column] = total
+    for word in range(len(products)):
+        for row in range(whole, len(matrix)):
+            _add(products[word], matrix[row], inputs[word, row])
 
 
 @njit(inline="always")
