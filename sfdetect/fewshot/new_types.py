@@ -153,11 +153,13 @@ def _learnt(
 
 def _with_confirmed(project: Project, name: str, definition: Definition) -> Definition:
     """Messages that speakers gave the type are examples too, unless drawn to measure the model."""
+    verdicts = AnswerStore(project).verdicts().values()
+    texts = [one.message.text for one in verdicts if one.labels.get(name) and not one.random]
+    # Brackets in these are the sender's, not marks.
     confirmed = [
-        # Brackets in these are the sender's, not marks.
         " ".join(text.replace("[", " ").replace("]", " ").split())
-        for (_, text), labels, is_random in AnswerStore(project).verdicts().values()
-        if labels.get(name) and not is_random and len(text) <= LONGEST_EXAMPLE and words(text)
+        for text in texts
+        if len(text) <= LONGEST_EXAMPLE and words(text)
     ]
     examples = tuple(dict.fromkeys([*definition.examples, *confirmed]))
     return replace(definition, examples=examples[:MOST_EXAMPLES])

@@ -125,8 +125,7 @@ class TypeLearner:
         ]
         phrases = [phrase for example in examples for phrase in marked_phrases(example)]
         marked = {phrase[0] for phrase in phrases if len(phrase) == 1}
-        # An example is often one of the unlabelled messages, so the counts are not added.
-        public = {*shareable(counts | self._counts), *lexicon.glosses, *lexicon.english}
+        public = {*shareable(counts), *lexicon.glosses, *lexicon.english}
         for word in sorted(marked - public):
             logger.warning(
                 'The model keeps no word of a single message, and none with digits, so "%s" is '

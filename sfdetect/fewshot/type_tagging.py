@@ -25,7 +25,7 @@ _CUE_MARGIN = 0.2
 _NO_WORDS = -1.0
 _TEXTS_AT_ONCE = 20_000
 _WORDS_AT_ONCE = 2048
-_MOST_CHUNKS = 800_000
+_MOST_CHARACTERS = 4_000_000
 
 
 class Space(NamedTuple):
@@ -104,7 +104,7 @@ class WithNewTypes:
     def _explain(self, before: Predictions, amended: Predictions) -> list[tuple[Frame, ...]]:
         explained, others = before.explain(amended), len(before.type_names)
         rows, columns = np.nonzero(amended.chosen[:, others:])
-        texts = [amended.texts[row] for row in rows]
+        texts = [amended.texts[row] for row in rows.tolist()]
         by_word, starts = self._read(texts)
         positions = np.full((len(rows), 1), -1)
         for position, column, start, end in zip(
@@ -127,7 +127,7 @@ class WithNewTypes:
         """Every word's margin for each type, and where each text's words start."""
         with self._lock:
             was_interrupted = len(self._reader.words) != len(self._margins)
-            if was_interrupted or self._reader.chunks_held > _MOST_CHUNKS:
+            if was_interrupted or self._reader.characters_held > _MOST_CHARACTERS:
                 self._forget()
             reading, (matches, _) = self._reader.read(texts)
             words, margins = self._reader.words[len(self._margins) :], [self._margins]
