@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ from sfdetect.text import sentences
 
 PEER = [sys.executable, Path(__file__).with_name("speed_peers.py")]
 CNN = ("--model", "cnn")
+COUNTRIES = {"hat": "HT", "tir": "ET", "orm": "ET", "som": "SO"}
 Rows = Iterator[list[str]]
 
 
@@ -56,6 +58,22 @@ def files(bench: Bench) -> Rows:
             *(f"{peer:.1f} s", f"{compact:.1f} s", f"{peer / compact:.1f}×"),
             *(f"{seconds:.1f} s ({seconds / compact:.1f}×)" for seconds in full),
         ]
+
+
+def places(bench: Bench) -> Rows:
+    folder, count = bench.scratch("with-places"), bench.scaled(200_000)
+    if not folder.exists():
+        shutil.copytree(bench.trained, folder)
+        sfdetect.Project(folder).remember(None, country=COUNTRIES[bench.language])
+        sfdetect.load(folder, "cnn").predict(bench.dev_texts())[0]
+    command = [*SFDETECT, "-C", folder, "predict", bench.messages(count), *CNN, "-o"]
+    raced = bench.race(
+        f"places-{count}",
+        compact=[*command, bench.scratch("out.csv"), "--compact"],
+        full=[*command, bench.scratch("out.jsonl")],
+    )
+    compact, full = (run["seconds"] for run in raced.values())
+    yield [f"{count:,}", f"{compact:.1f} s", f"{full:.1f} s ({full / compact:.1f}×)"]
 
 
 def python(bench: Bench) -> Rows:
@@ -144,6 +162,7 @@ def cluster(bench: Bench) -> Rows:
 
 TABLES = {
     files: ["input", "fastText", "`--compact`", "speed-up", "full .jsonl", "full .csv"],
+    places: ["messages", "`--compact`", "full .jsonl with places"],
     python: ["input", "fastText", "sfdetect", "speed-up"],
     start: ["fastText", "sfdetect", "ratio"],
     cascade: ["messages", "LaBSE", "cascade", "speed-up"],

@@ -1,4 +1,4 @@
-"""Tagging on a cluster. The workers run the bare model; answers and places are added here."""
+"""Tagging on a cluster. The workers get the model and the texts, and nothing else."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -10,23 +10,20 @@ import numpy as np
 from sfdetect.cluster import ROWS_PER_TASK, map_batches
 from sfdetect.formats.batches import MessageBatch, rebatched
 from sfdetect.model.cnn import Cnn
-from sfdetect.pipeline.tagger import Model, Predictor
+from sfdetect.pipeline.tagger import Predictor
 from sfdetect.records import Frame, Predictions
 
 Frames = list[tuple[Frame, ...]]
 
 
 def predict_remotely(
-    model: Model, batches: Iterable[MessageBatch], scheduler: str, with_frames: bool
+    base: Predictor, batches: Iterable[MessageBatch], scheduler: str, with_frames: bool
 ) -> Iterator[tuple[MessageBatch, Predictions]]:
-    job = _Job(model.base, with_frames)
+    job = _Job(base, with_frames)
     tasks = rebatched(batches, ROWS_PER_TASK)
     for batch, (fields, frames) in map_batches(job, tasks, scheduler, attrgetter("texts")):
-        explain = partial(_explain, model.base, fields["chosen"], frames)
-        predictions = Predictions(texts=batch.texts, explain=explain, **fields)
-        for amend in model.amendments:
-            predictions = amend(predictions)
-        yield batch, predictions
+        explain = partial(_explain, base, fields["chosen"], frames)
+        yield batch, Predictions(texts=batch.texts, explain=explain, **fields)
 
 
 class _Job:

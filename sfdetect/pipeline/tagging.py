@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, field, replace
@@ -20,7 +20,7 @@ from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE, load_card
 from sfdetect.pipeline.choices import Choices, decisions
 from sfdetect.pipeline.ledger import Tagged, recording
-from sfdetect.pipeline.tagger import Model, load, project_at
+from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
 from sfdetect.progress import track
 from sfdetect.project import Project
 from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
@@ -84,19 +84,15 @@ def tag_file(
     batches = track(messages, "Tagging")
     if project and only_new:
         batches = _new_among(batches, Tagged(project), summary)
-    if scheduler:
-        from sfdetect.pipeline.remote import predict_remotely
-
-        results = predict_remotely(model, batches, scheduler, with_frames=not compact)
-    elif isinstance(model.base, Cnn) and not model.base.second_opinion:
-        results = _overlapped(model, batches, with_frames=not compact)
-    else:
-        results = ((batch, model.predict(batch.texts)) for batch in batches)
+    results = _base_predictions(model.base, batches, scheduler, with_frames=not compact)
     with ExitStack() as stack:
         # Entered first, so that messages count as tagged only once the output is in place.
         record = stack.enter_context(recording(project)) if project else None
+        stack.callback(results.close)
         writer = stack.enter_context(open_output(output, model.type_names, compact=compact))
         for batch, predictions in results:
+            for amend in model.amendments:
+                predictions = amend(predictions)
             writer.write(batch, predictions)
             summary.add(predictions)
             if record:
@@ -105,21 +101,22 @@ def tag_file(
     return summary
 
 
-def _overlapped(
-    model: Model, batches: Iterable[MessageBatch], with_frames: bool
-) -> Iterator[tuple[MessageBatch, Predictions]]:
-    """While one batch is in compiled loops, which release the GIL, others are read and written."""
+def _base_predictions(
+    base: Predictor, batches: Iterable[MessageBatch], scheduler: str | None, with_frames: bool
+) -> Generator[tuple[MessageBatch, Predictions], None, None]:
+    """Only the bare model runs in other threads or machines: amendments need the project."""
+    if scheduler:
+        from sfdetect.pipeline.remote import predict_remotely
 
-    def predict(batch: MessageBatch) -> tuple[MessageBatch, Predictions]:
-        predictions = model.predict(batch.texts)
-        if with_frames:
-            predictions.frames  # noqa: B018
-        return batch, predictions
-
-    with ThreadPoolExecutor(_BATCHES_AHEAD) as pool:
-        tasks = (pool.submit(predict, batch) for batch in batches)
-        for task in running_ahead(tasks, lambda: _BATCHES_AHEAD):
-            yield task.result()
+        yield from predict_remotely(base, batches, scheduler, with_frames)
+    elif isinstance(base, Cnn) and not base.second_opinion:
+        # While one batch is in compiled loops, which release the GIL, others are read and written.
+        with ThreadPoolExecutor(_BATCHES_AHEAD) as pool:
+            tasks = ((batch, pool.submit(base.predict, batch.texts)) for batch in batches)
+            for batch, task in running_ahead(tasks, lambda: _BATCHES_AHEAD):
+                yield batch, task.result()
+    else:
+        yield from ((batch, base.predict(batch.texts)) for batch in batches)
 
 
 def _new_among(

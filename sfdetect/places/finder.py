@@ -49,7 +49,7 @@ class PlaceFinder:
             {word for row in rows if row.kind is kind for word in words(row.text)}
             for kind in (Kind.NOUN, Kind.PREPOSITION, Kind.STREET)
         )
-        self._affixes = sorted(self._prepositions, key=lambda word: (len(word), word))
+        self._affixes = tuple(sorted(self._prepositions, key=lambda word: (len(word), word)))
         self._index = NameIndex(row for row in rows if row.site or row.kind is Kind.WORD)
         self._rows = rows
         self._symbols = lru_cache(_MEMO_SIZE)(symbols)
@@ -107,13 +107,15 @@ class PlaceFinder:
         if not 0 < len(phrase) <= _MAX_WORD_LETTERS:
             return None, False
         parts = phrase.split()
-        reading = self._as_name(parts)
         written = letters(parts)
-        goes_on = self._index.could_start(written, sound(written))
+        heard = sound(written)
+        reading = self._as_name(parts, written, heard)
+        goes_on = self._index.could_start(written, heard)
         for stem, prefix, suffix in self._stems(phrase):
             written = letters(stem.split())
-            goes_on |= len(written) > 1 and self._index.could_start(written, sound(written))
-            bare = None if reading else self._as_name(stem.split(), attached=True)
+            heard = sound(written)
+            goes_on |= len(written) > 1 and self._index.could_start(written, heard)
+            bare = None if reading else self._as_name(stem.split(), written, heard, attached=True)
             if bare and bare.site:
                 reading = bare._replace(exact=False, doubtful=False, prefix=prefix, suffix=suffix)
         if reading and not reading.exact and len(parts) > 1:
@@ -125,22 +127,23 @@ class PlaceFinder:
 
     def _stems(self, phrase: str) -> Iterator[tuple[str, int, int]]:
         """`phrase` without a preposition, or an elided word as in d'Aquin, and what was cut."""
-        cuts = [len(affix) for affix in self._affixes if phrase.startswith(affix)]
+        prefixes = self._affixes if phrase.startswith(self._affixes) else ()
+        cuts = [len(affix) for affix in prefixes if phrase.startswith(affix)]
         if "'" in phrase[1:3]:
             cuts.append(phrase.index("'") + 1)
         for cut in cuts:
             if phrase[cut : cut + 1].strip():
                 yield phrase[cut:], cut, 0
-        for affix in self._affixes:
+        for affix in self._affixes if phrase.endswith(self._affixes) else ():
             stem = phrase.removesuffix(affix)
             if stem != phrase and stem[-1:].strip():
                 yield stem, 0, len(affix)
         if phrase.endswith("'s"):
             yield phrase[:-2], 0, 2
 
-    def _as_name(self, parts: list[str], attached: bool = False) -> Reading | None:
-        written = letters(parts)
-        heard = sound(written)
+    def _as_name(
+        self, parts: list[str], written: str, heard: str, attached: bool = False
+    ) -> Reading | None:
         short = len(heard) < (MIN_SURE_PHRASE_SOUNDS if len(parts) > 1 else MIN_SURE_SOUNDS)
         if name := self._index.exact.get(written):
             if name.kind is Kind.WORD:
