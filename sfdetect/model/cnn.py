@@ -16,6 +16,7 @@ from sfdetect.records import Frame, Predictions
 
 READABLE_SHARE = 0.3
 _CHARACTERS_AT_ONCE = 4_000_000
+_CHARACTERS_PER_NEW_WORD = 20
 
 SecondOpinion = Callable[[Sequence[str], NDArray[np.float32]], NDArray[np.float32]]
 """Given texts and the CNN's log-odds for their types, better log-odds."""
@@ -34,7 +35,7 @@ class Cnn:
 
     def outputs(self, texts: Sequence[str]) -> Outputs:
         """The network's own log-odds for every column."""
-        parts = [self._engine.run(texts[part]) for part in _parts(texts)]
+        parts = [self._engine.run(texts[part]) for part in self._parts(texts)]
         return Outputs(*map(np.concatenate, zip(*parts, strict=True)))
 
     def predict(self, texts: Iterable[str]) -> Predictions:
@@ -62,14 +63,14 @@ class Cnn:
         chosen = predictions.chosen[:, : len(self.card.type_names)]
         typed = np.flatnonzero(chosen.any(axis=1))
         texts, cells = [predictions.texts[row] for row in typed.tolist()], chosen[typed]
-        positions = [self._engine.evidence(texts[part], cells[part]) for part in _parts(texts)]
+        positions = [self._engine.evidence(texts[part], cells[part]) for part in self._parts(texts)]
         rows = np.nonzero(cells)[0]
         evidence = quote_evidence(texts, rows, np.concatenate(positions), self.lexicon)
         return build_frames(chances, chosen, evidence, self.card)
 
-
-def _parts(texts: Sequence[str]) -> Iterator[slice]:
-    """At least one slice, each small enough to bound the engine's memory."""
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _CHARACTERS_AT_ONCE
-    cuts = (np.flatnonzero(np.diff(ends)) + 1).tolist()
-    return map(slice, [0, *cuts], [*cuts, len(texts)])
+    def _parts(self, texts: Sequence[str]) -> Iterator[slice]:
+        """At least one slice, each small enough to bound the engine's memory."""
+        most = min(_CHARACTERS_AT_ONCE, _CHARACTERS_PER_NEW_WORD * self._engine.capacity)
+        ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // most
+        cuts = (np.flatnonzero(np.diff(ends)) + 1).tolist()
+        return map(slice, [0, *cuts], [*cuts, len(texts)])

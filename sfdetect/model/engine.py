@@ -15,8 +15,8 @@ from sfdetect.model import kernels
 from sfdetect.model.reading import Reader, Reading
 from sfdetect.text.chunks import Chunks, split_chunks
 
-_TABLE_BYTES = 400_000_000
-_MOST_CHUNKS = 800_000
+_TABLE_BYTES = 280_000_000
+_MOST_CHUNKS = 600_000
 _MOST_CHARACTERS = 16_000_000
 _FEWEST_FOR_A_THREAD = 400
 _CACHE_LINE = 64
@@ -44,8 +44,9 @@ class Engine:
         self._lock = threading.Lock()
         # Untouched pages cost nothing, so this is only as large as the words met.
         columns = arrays["taps"].shape[1]
-        self._capacity = _TABLE_BYTES // (4 * columns)
-        self._table = _aligned(self._capacity, columns)
+        self.capacity = _TABLE_BYTES // (4 * columns)
+        """How many words the table is meant to hold."""
+        self._table = _aligned(self.capacity, columns)
         self._taps = _aligned(*arrays["taps"].shape)
         self._taps[:] = arrays["taps"]
         self._forget()
@@ -87,7 +88,7 @@ class Engine:
 
     def _read(self, chunks: Chunks) -> Reading:
         if (
-            len(self._tallies) > 0.8 * self._capacity
+            len(self._tallies) > 0.8 * self.capacity
             or self._reader.chunks_held > _MOST_CHUNKS
             or self._reader.characters_held > _MOST_CHARACTERS
         ):
