@@ -16,8 +16,14 @@ from tracks import print_table
 
 import sfdetect
 from sfdetect.files import replacing
+from sfdetect.formats.tables import read_table
+from sfdetect.model.aggregation import doubts
+from sfdetect.model.storage import load_model
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pipeline.materials import Materials
+from sfdetect.pretrained import MULTILINGUAL_ENCODER
+from sfdetect.project.layout import MODEL
+from sfdetect.teachers.cache import weights_path
 from sfdetect.text import sentences
 
 PEER = [sys.executable, Path(__file__).with_name("speed_peers.py")]
@@ -117,11 +123,13 @@ def start(bench: Bench) -> Rows:
 
 
 def cascade(bench: Bench) -> Rows:
-    from sfdetect.teachers.cache import ensure_teacher
-    from sfdetect.teachers.recipes import MULTILINGUAL
-
-    corpus = Materials(sfdetect.Project(bench.trained), Choices()).corpus
-    weights, count = ensure_teacher(MULTILINGUAL, corpus), bench.scaled(10_000)
+    """Only where the cascade consults LaBSE, which is its slowest case."""
+    cnn = load_model(bench.trained / MODEL)
+    opinions = cnn.card.cascade.opinions if cnn.card.cascade else ()
+    names = [one.weights for one in opinions if one.encoder == MULTILINGUAL_ENCODER]
+    if not names:
+        return
+    weights, count = weights_path(names[0]), bench.scaled(10_000)
     source = bench.messages(count)
     raced = bench.race(
         f"cascade-{count}",
@@ -129,7 +137,9 @@ def cascade(bench: Bench) -> Rows:
         own=bench.predict(source, "--model", "cascade", "--compact"),
     )
     peer, own = (run["seconds"] for run in raced.values())
-    yield [f"{count:,}", f"{peer:.1f} s", f"{own:.1f} s", f"{peer / own:.1f}×"]
+    logits = cnn.outputs(read_table(source).column("text")).logits[:, : len(cnn.card.type_names)]
+    referred = (doubts(logits, cnn.card.thresholds) < cnn.card.cascade.margin).mean()
+    yield [f"{count:,}", f"{referred:.0%}", f"{peer:.1f} s", f"{own:.1f} s", f"{peer / own:.1f}×"]
 
 
 def memory(bench: Bench) -> Rows:
@@ -165,7 +175,7 @@ TABLES = {
     places: ["messages", "`--compact`", "full .jsonl with places"],
     python: ["input", "fastText", "sfdetect", "speed-up"],
     start: ["fastText", "sfdetect", "ratio"],
-    cascade: ["messages", "LaBSE", "cascade", "speed-up"],
+    cascade: ["messages", "referred", "LaBSE", "cascade", "speed-up"],
     memory: ["messages", "time", "peak memory"],
     cluster: ["job", "alone", "on a local cluster"],
     growth: ["job", "sizes", "small", "large", "ratio", "peak memory"],
@@ -193,8 +203,8 @@ def main() -> None:
         timed(bench.predict(bench.messages(100), *CNN))
     for table, header in TABLES.items():
         if table.__name__ in (options.only or [table.__name__]):
-            rows = ([bench.language, *row] for bench in benches for row in table(bench))
-            print_table(table.__name__, ["track", *header], list(rows))
+            rows = [[bench.language, *row] for bench in benches for row in table(bench)]
+            print_table(table.__name__, ["track", *header], rows)
 
 
 if __name__ == "__main__":

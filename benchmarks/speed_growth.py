@@ -23,12 +23,16 @@ def english_corpus(bench: Bench, count: int) -> Path:
     return spliced(bench.scratch(f"english-{count}.csv"), news, count)
 
 
-def stage(command: str, bench: Bench, count: int) -> Run:
-    """A stage of a project with `count` unlabelled messages. The stages run in their order."""
+def stage(command: str, output: str, needs: str | None, bench: Bench, count: int) -> Run:
+    """A stage of a project with `count` unlabelled messages. What it `needs` is not timed."""
     folder = bench.scratch(f"project-{count}")
     if not folder.exists():
         dictionaries, texts = [bench.file("dictionary.tsv")], [bench.messages(count)]
         sfdetect.init(folder, language=bench.language, dictionaries=dictionaries, texts=texts)
+    if needs:
+        timed([*SFDETECT, "-C", folder, *needs.split()])
+    for built in output.split():
+        shutil.rmtree(folder / built, ignore_errors=True)
     return timed([*SFDETECT, "-C", folder, *command.split()])
 
 
@@ -78,10 +82,10 @@ def endpoint(bench: Bench, count: int) -> Run:
 
 
 JOBS: dict[str, tuple[int, Callable[[Bench, int], Run]]] = {
-    "keywords build": (8_000, partial(stage, "keywords build")),
-    "bootstrap": (8_000, partial(stage, "bootstrap")),
-    "embed": (8_000, partial(stage, "embed --no-check")),
-    "train": (8_000, partial(stage, "train --light")),
+    "keywords build": (8_000, partial(stage, "keywords build", "keywords", None)),
+    "embed": (8_000, partial(stage, "embed --no-check", "embeddings", "keywords build")),
+    "bootstrap": (8_000, partial(stage, "bootstrap", "sources", "embed --no-check")),
+    "train": (8_000, partial(stage, "train --light", "model teachers", None)),
     "distant": (1_360_000, distant),
     "score": (10_000, score),
     "report": (10_000, report),
