@@ -8,6 +8,7 @@ import logging
 import pickle
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -15,7 +16,7 @@ from sfdetect import __version__
 from sfdetect.errors import UnavailableError, require_extra
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +52,7 @@ def _map_remotely(
 
     with (
         _connect(scheduler) as client,
+        _explaining_failures(),
         dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}),
     ):
         # A task, unlike scattered data, outlives every worker: the scheduler can run it again.
@@ -58,7 +60,7 @@ def _map_remotely(
         submit = partial(client.submit, _run, __version__, packed, pure=False)
         tasks = ((batch, submit(pickle.dumps(sent(batch)))) for batch in batches)
         for batch, task in running_ahead(tasks, lambda: _TASKS_PER_THREAD * _threads(client)):
-            yield batch, _result(task)
+            yield batch, pickle.loads(task.result())
 
 
 def running_ahead(tasks: Iterable[Task], most: Callable[[], int]) -> Iterator[Task]:
@@ -91,21 +93,19 @@ def _threads(client: "Client") -> int:
     return client.scheduler_info().get("total_threads", 0)
 
 
-def _result(task: "Future") -> Any:
-    from concurrent.futures import CancelledError
-
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
     from distributed import KilledWorker
+    from distributed.client import ClosedClientError, FutureCancelledError
 
     try:
-        return pickle.loads(task.result())
+        yield
     except KilledWorker as error:
         raise UnavailableError(
             "Several workers died on the same batch. Give each more memory with --memory-limit."
         ) from error
-    except CancelledError as error:
-        raise UnavailableError(
-            "The cluster has gone. Start it again, then run this again."
-        ) from error
+    except (FutureCancelledError, ClosedClientError) as error:
+        raise UnavailableError("The cluster has gone. Restart it, then run this again.") from error
 
 
 def _run(version: str, work: bytes, batch: bytes) -> bytes:

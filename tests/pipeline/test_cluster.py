@@ -8,18 +8,19 @@ import pytest
 from distributed import LocalCluster
 
 from sfdetect import cluster
+from sfdetect.errors import UnavailableError
 from sfdetect.formats.messages import read_messages
 from sfdetect.pipeline import remote, tagging
 from sfdetect.project import Project
 from sfdetect.speaker.answers import AnswerStore
 
 ROWS_PER_FILE = 400
+LOCAL = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
 
 
 @pytest.fixture(scope="module")
 def workers():
-    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with LocalCluster(n_workers=2, processes=True, **options) as local:
+    with LocalCluster(n_workers=2, processes=True, **LOCAL) as local:
         yield local
 
 
@@ -135,3 +136,12 @@ def test_a_missing_scheduler_is_explained_and_nothing_counts_as_tagged(
     assert "No Dask scheduler answers" in failed.stderr
     assert not (tmp_path / "out.csv").exists()
     assert sorted(demo_copy.glob(".sfdetect/tagged/*")) == notes
+
+
+def test_losing_the_scheduler_is_explained(monkeypatch):
+    monkeypatch.setattr(cluster, "_SECONDS_TO_CONNECT", 1)
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **LOCAL) as local:
+        results = cluster.map_batches(sum, [[1, 2]] * 50, local.scheduler_address, list)
+        assert next(results) == ([1, 2], 3)
+    with pytest.raises(UnavailableError, match="has gone"):
+        list(results)
