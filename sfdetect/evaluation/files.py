@@ -26,7 +26,7 @@ def project_files(project: Project, predictions: Path | None = None) -> tuple[Pa
         )
     reference = project.input(project.settings.reference)
     if predictions is None:
-        from sfdetect.pipeline.tagging import ensure_eval_predictions
+        from sfdetect.pipeline.own_predictions import ensure_eval_predictions
 
         predictions = ensure_eval_predictions(project)
     return predictions, reference

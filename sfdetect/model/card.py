@@ -51,8 +51,8 @@ class Card:
     def from_json(cls, values: dict[str, Any]) -> "Card":
         values = _with_tuples(values)
         if cascade := values["cascade"]:
-            opinions = tuple(Opinion(**opinion) for opinion in cascade["opinions"])
-            values["cascade"] = Cascade(**_with_tuples(cascade) | {"opinions": opinions})
+            cascade["opinions"] = [Opinion(**opinion) for opinion in cascade["opinions"]]
+            values["cascade"] = Cascade(**_with_tuples(cascade))
         return cls(**values)
 
 

@@ -1,6 +1,6 @@
 """The Kim CNN, with a language head behind gradient reversal."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 import torch
@@ -71,14 +71,15 @@ class Network(nn.Module):
 
     def arrays(self) -> dict[str, NDArray[np.float32]]:
         """The weights that tagging needs. `taps` has a block of filters for each window slot."""
+        layers = cast(list[nn.Linear], self.convolutions)
         taps = [
             layer.weight.reshape(layer.out_features, width, -1).permute(2, 1, 0).flatten(1)
-            for width, layer in zip(self.widths, self.convolutions, strict=True)
+            for width, layer in zip(self.widths, layers, strict=True)
         ]
         weights = {
             "subwords": self.subwords,
             "taps": torch.cat(taps, dim=1),
-            "filter_bias": torch.cat([layer.bias for layer in self.convolutions]),
+            "filter_bias": torch.cat([layer.bias for layer in layers]),
             "head": self.head.weight,
             "head_bias": self.head.bias,
         }

@@ -1,7 +1,6 @@
 """How a model was asked to be trained, and whether it is behind its project."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.model.card import Card
@@ -52,8 +51,8 @@ class Choices:
 
     @classmethod
     def of(cls, card: Card) -> "Choices":
-        stored: dict[str, Any] = card.training["choices"]
-        return cls(**stored | {"sources": stored["sources"] and tuple(stored["sources"])})
+        stored = cls(**card.training["choices"])
+        return replace(stored, sources=stored.sources and tuple(stored.sources))
 
 
 def decisions(project: Project, preset: str) -> str:

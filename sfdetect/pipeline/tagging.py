@@ -1,19 +1,18 @@
 """Tagging a file."""
 
-import json
 import logging
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from sfdetect.cluster import running_ahead
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.files import refuse_replacing, write_text
+from sfdetect.files import refuse_replacing
 from sfdetect.formats.messages import MessageBatch, Messages, read_messages
 from sfdetect.formats.outputs import open_output, output_format
 from sfdetect.model.cnn import Cnn
@@ -23,12 +22,11 @@ from sfdetect.pipeline.ledger import Tagged, recording
 from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
 from sfdetect.progress import track
 from sfdetect.project import Project
-from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
+from sfdetect.project.layout import MODEL
 from sfdetect.records import Predictions
 
 logger = logging.getLogger(__name__)
 
-_LAST_METHOD = f"{INTERNAL}/method.json"
 _BATCHES_AHEAD = 2
 
 
@@ -67,16 +65,19 @@ def tag_file(
     compact: bool = False,
     only_new: bool = False,
     scheduler: str | None = None,
+    copies: Sequence[Path] = (),
 ) -> Summary:
     """Tag `messages` with the project or exported model in `folder`. No `output` is stdout.
 
-    With the address of a Dask `scheduler`, the texts are sent to its workers.
+    With the address of a Dask `scheduler`, the texts are sent to its workers. `copies` are
+    further outputs, written in the same pass.
     """
     project = project_at(folder)
-    if output is not None and str(output) != "-":
-        output_format(output, compact)
-        own = [*project.input_paths(), project.path(MODEL)] if project else [folder / MODEL_FILE]
-        refuse_replacing(output, [messages.path, *own])
+    own = [*project.input_paths(), project.path(MODEL)] if project else [folder / MODEL_FILE]
+    for file in (output, *copies):
+        if file is not None and str(file) != "-":
+            output_format(file, compact)
+            refuse_replacing(file, [messages.path, *own])
     if only_new and project is None:
         raise ProjectError("--new needs a project, to remember what it has tagged.")
     model = prepare(folder, method, messages)
@@ -89,11 +90,15 @@ def tag_file(
         # Entered first, so that messages count as tagged only once the output is in place.
         record = stack.enter_context(recording(project)) if project else None
         stack.callback(results.close)
-        writer = stack.enter_context(open_output(output, model.type_names, compact=compact))
+        writers = [
+            stack.enter_context(open_output(file, model.type_names, compact=compact))
+            for file in (*copies, output)
+        ]
         for batch, predictions in results:
             for amend in model.amendments:
                 predictions = amend(predictions)
-            writer.write(batch, predictions)
+            for writer in writers:
+                writer.write(batch, predictions)
             summary.add(predictions)
             if record:
                 record(batch)
@@ -200,26 +205,3 @@ def messages_for(folder: Path, file: Path | None = None) -> Messages:
     settings = project.settings
     file = file or project.input(settings.eval or settings.texts[0])
     return read_messages(file, text_column=settings.text_column or None, strict=False)
-
-
-def tag_own_messages(project: Project, method: Method, scheduler: str | None = None) -> Summary:
-    """Write the project's `predictions.jsonl`, which `score` and `report` read by default."""
-    messages, output = messages_for(project.root), project.path(PREDICTIONS)
-    summary = tag_file(project.root, messages, output, method, scheduler=scheduler)
-    last = {"method": asdict(method), "model": _model_version(project)}
-    write_text(project.path(_LAST_METHOD), json.dumps(last))
-    return summary
-
-
-def ensure_eval_predictions(project: Project) -> Path:
-    """`predictions.jsonl`, made afresh by the method last asked for since the last training."""
-    path = project.path(_LAST_METHOD)
-    last = json.loads(path.read_bytes()) if path.exists() else None
-    is_current = last and last["model"] == _model_version(project)
-    tag_own_messages(project, Method(**last["method"]) if last and is_current else Method())
-    return project.path(PREDICTIONS)
-
-
-def _model_version(project: Project) -> str | None:
-    is_trained = project.path(MODEL, MODEL_FILE).exists()
-    return load_card(project.path(MODEL)).training["inputs"] if is_trained else None

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from sfdetect.files import refuse_replacing
+from sfdetect.pipeline.own_predictions import tag_own_messages
 from sfdetect.pipeline.starting import init, keep_in, make_private
-from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file, tag_own_messages
+from sfdetect.pipeline.tagging import Method, Summary
 from sfdetect.pipeline.training import train
 from sfdetect.project import Project
 from sfdetect.project.layout import PREDICTIONS
@@ -19,12 +20,11 @@ def run(project: Project, *, light: bool | None = None, seed: int = 0) -> Summar
     for name in (PREDICTIONS, WORKBOOK):
         refuse_replacing(project.path(name), project.input_paths())
     train(project, light=light, seed=seed)
-    summary = tag_own_messages(project, Method())
+    summary = tag_own_messages(project, Method(), copies=[project.path(WORKBOOK)])
     for name, messages in ((REPORT_FILE, False), (MESSAGES_FILE, True)):
         write_report(
             project.path(PREDICTIONS), project.path(name), project=project, messages=messages
         )
-    tag_file(project.root, messages_for(project.root), project.path(WORKBOOK))
     return summary
 
 

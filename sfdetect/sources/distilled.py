@@ -19,6 +19,9 @@ from sfdetect.teachers.stages import ask_teacher
 
 MOST_PASSAGES = 20_000
 _WEIGHT = 2.0
+_SURE = 2.0
+_MODEST_RATE = 0.27
+"""Types for each passage."""
 
 
 @dataclass(frozen=True)
@@ -62,5 +65,11 @@ def teach(
         read = gloss_texts(lexicon, passages) if teacher.gloss else passages
         logits = ask_teacher(project, teacher, read, columns)
         total += teacher.share * logits
-        rate += teacher.share * float((logits[:, : len(types_among(columns))] > 0).mean())
+        rate += teacher.share * _rate(logits[:, : len(types_among(columns))], teacher.gloss)
     return Lesson(teachers, passages, total, rate)
+
+
+def _rate(logits: NDArray[np.float32], from_gloss: bool) -> float:
+    """Wrong senses cause most doubtful calls on a gloss, so those count only up to a point."""
+    given, sure = float((logits > 0).mean()), float((logits > _SURE).mean())
+    return min(given, max(sure, _MODEST_RATE / logits.shape[1])) if from_gloss else given

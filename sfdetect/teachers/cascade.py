@@ -64,7 +64,7 @@ def with_teachers(cnn: Cnn) -> Cnn:
     def second_opinion(texts: Sequence[str], logits: NDArray[np.float32]) -> NDArray[np.float32]:
         unsure = np.flatnonzero(doubts(logits, cnn.card.thresholds) < cascade.margin)
         if len(unsure):
-            theirs = panel.logits([texts[row] for row in unsure])[:, : logits.shape[1]]
+            theirs = panel.logits([texts[row] for row in unsure.tolist()])[:, : logits.shape[1]]
             logits[unsure] += cascade.weight * (theirs + cascade.shifts - logits[unsure])
         return logits
 

@@ -37,11 +37,8 @@ def fine_tune(recipe: Recipe, corpus: Source, weights: Path) -> None:
         epochs = min(max(recipe.epochs, math.ceil(_FEWEST_STEPS / per_epoch)), _MOST_EPOCHS)
         steps = epochs * per_epoch
         tuned = [weight for weight in teacher.encoder.parameters() if weight.requires_grad]
-        optimiser = torch.optim.AdamW(
-            [{"params": tuned}, {"params": teacher.head.parameters(), "lr": _HEAD_RATE}],
-            lr=recipe.learning_rate,
-            fused=True,
-        )
+        optimiser = torch.optim.AdamW(tuned, recipe.learning_rate, fused=True)
+        optimiser.add_param_group({"params": teacher.head.parameters(), "lr": _HEAD_RATE})
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), 1 - step / steps)
         )

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sfdetect.errors import SfdetectError
+from sfdetect.fewshot.type_definitions import DEFINITIONS_FILE
+from sfdetect.fewshot.type_storage import DETECTORS_FILE
 from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.tagger import Model, load
 from sfdetect.project import SETTINGS_FILE
@@ -60,7 +62,13 @@ class LiveModel:
         return model
 
     def _stamp(self) -> list[tuple[int, int] | None]:
-        names = (MODEL_FILE, f"{MODEL}/{MODEL_FILE}", SETTINGS_FILE)
+        names = (
+            MODEL_FILE,
+            f"{MODEL}/{MODEL_FILE}",
+            SETTINGS_FILE,
+            DEFINITIONS_FILE,
+            DETECTORS_FILE,
+        )
         files = [self._folder / name for name in names]
         if self._name == "keywords":
             files += [self._folder / SPEAKER_WORDS, *sorted(self._folder.glob("keywords/*.tsv"))]

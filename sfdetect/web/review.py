@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sfdetect.errors import InputError, ProjectError
+from sfdetect.fewshot.new_types import with_new_types
 from sfdetect.formats.language_codes import language_name
 from sfdetect.model.storage import load_card, load_model
 from sfdetect.pipeline.choices import Choices, decisions
@@ -93,10 +94,10 @@ class Review:
         project = self._with_current_model()
         questions, model = choose_messages(project, n), load_model(project.path(MODEL))
         self._chosen_by = model.card.training["inputs"]
-        evidence = model.predict(question.text for question in questions).frames
+        results = with_new_types(project, model)(model.predict(one.text for one in questions))
         return [
-            message_item(question, frames, model.card.type_names)
-            for question, frames in zip(questions, evidence, strict=True)
+            message_item(question, frames, results.type_names)
+            for question, frames in zip(questions, results.frames, strict=True)
         ]
 
     def _choose_words(self, n: int) -> list[Item[WordQuestion]]:

@@ -138,3 +138,15 @@ def test_a_damaged_or_newer_model_gets_one_line(cli, demo_copy, pattern, damage,
     file.write_bytes(damage(file.read_bytes()))
     (line,) = cli("-C", demo_copy, "predict", fails=True).stderr.splitlines()
     assert says in line
+
+
+def test_score_tags_again_only_when_something_has_changed(cli, demo_copy):
+    def written():
+        cli("-C", demo_copy, "score")
+        return (demo_copy / "predictions.jsonl").stat().st_mtime_ns
+
+    first = written()
+    assert written() == first
+    with (demo_copy / "inputs" / "messages.csv").open("a") as messages:
+        messages.write("\n")
+    assert written() != first

@@ -37,7 +37,7 @@ def command(folder: Path, predictions: Path | None, output: Path | None, message
     from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE, write_report
 
     if predictions is None:
-        from sfdetect.pipeline.tagging import ensure_eval_predictions
+        from sfdetect.pipeline.own_predictions import ensure_eval_predictions
 
         predictions = ensure_eval_predictions(Project(folder))
     project = Project(folder) if folder != Path() or (folder / SETTINGS_FILE).exists() else None

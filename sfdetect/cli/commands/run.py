@@ -1,5 +1,6 @@
 """`sfdetect run`."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ def command(
     from sfdetect.pipeline.whole_job import run
 
     if str(file) == "-":
-        file = keep_stream(folder, click.get_binary_stream("stdin"))
+        file = keep_stream(folder, sys.stdin.buffer)
     project = init(folder, texts=[file, *texts], **inputs)
     describe_tagging(run(project, light=light, seed=seed))
     describe_results(project)

@@ -1,0 +1,47 @@
+"""The project's `predictions.jsonl`, which `score` and `report` read by default."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from sfdetect import __version__
+from sfdetect.files import write_text
+from sfdetect.model.storage import MODEL_FILE
+from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
+from sfdetect.project import Project
+from sfdetect.project.folder import fingerprint
+from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
+
+_LAST_RUN = f"{INTERNAL}/predictions.json"
+_SWAYING = ("*.toml", "*.json", "*.tsv", "keywords", "speaker", PREDICTIONS)
+
+
+def tag_own_messages(
+    project: Project, method: Method, scheduler: str | None = None, copies: Sequence[Path] = ()
+) -> Summary:
+    messages, output = messages_for(project.root), project.path(PREDICTIONS)
+    summary = tag_file(project.root, messages, output, method, scheduler=scheduler, copies=copies)
+    last = {"method": asdict(method), "model": _model(project), "inputs": _inputs(project)}
+    write_text(project.path(_LAST_RUN), json.dumps(last))
+    return summary
+
+
+def ensure_eval_predictions(project: Project) -> Path:
+    """The file, brought up to date by the method last asked for since the last training."""
+    path = project.path(_LAST_RUN)
+    last = json.loads(path.read_bytes()) if path.exists() else {}
+    if last.get("model") != _model(project):
+        tag_own_messages(project, Method())
+    elif last["inputs"] != _inputs(project):
+        tag_own_messages(project, Method(**last["method"]))
+    return project.path(PREDICTIONS)
+
+
+def _model(project: Project) -> str:
+    return fingerprint(project.path(MODEL, MODEL_FILE))
+
+
+def _inputs(project: Project) -> str:
+    own = [file for pattern in _SWAYING for file in sorted(project.root.glob(pattern))]
+    return fingerprint([__version__, *project.input_paths(), *own])
