@@ -25,10 +25,18 @@ from sfdetect.model.storage import load_card
 
 # The only types that the track's labels cover.
 TYPES = ("food", "water", "shelter", "med", "search", "infra", "utils", "crimeviolence")
-RUNS = (("informative", 200), ("informative", 650), ("random", 650), ("yes/no", 650))
+RUNS = (
+    ("informative", 200),
+    ("informative", 650),
+    ("batches", 650),
+    ("random", 650),
+    ("yes/no", 650),
+)
+FIRST_BATCH = 200
 PEER_LABELS, PEER_EPOCHS, PEER_BATCH = 650, 2, 16
 TITLES = {
     "informative": "chosen messages",
+    "batches": "chosen messages, retrained after 200",
     "random": "random messages",
     "yes/no": "chosen messages, only yes or no",
     "peer": "fine-tuned LaBSE, random messages",
@@ -66,23 +74,13 @@ def answer(sheet: Path, truth: dict[str, list[frozenset[str]]], lists_types: boo
 def with_answers(track: Path, start: Path, kind: str, n: int, seed: int) -> dict:
     with tempfile.TemporaryDirectory() as scratch:
         project, sheet = shutil.copytree(start, Path(scratch, "p")), Path(scratch, "review.xlsx")
-        strategy = "random" if kind == "random" else "informative"
-        run(
-            project,
-            "review",
-            "export",
-            "-n",
-            n,
-            "-o",
-            sheet,
-            "--strategy",
-            strategy,
-            "--seed",
-            seed,
-        )
-        answer(sheet, read_reference(track / "speaker.csv"), lists_types=kind != "yes/no")
-        run(project, "review", "import", sheet, "--types", ",".join(TYPES))
-        return train_and_score(project, seed)
+        options = "--seed", seed, "--strategy", "random" if kind == "random" else "informative"
+        for size in (FIRST_BATCH, n - FIRST_BATCH) if kind == "batches" else (n,):
+            run(project, "review", "export", "-n", size, "-o", sheet, *options)
+            answer(sheet, read_reference(track / "speaker.csv"), lists_types=kind != "yes/no")
+            run(project, "review", "import", sheet, "--types", ",".join(TYPES))
+            result = train_and_score(project, seed)
+        return result
 
 
 def peer(track: Path, project: Path, seed: int) -> dict:
@@ -133,11 +131,13 @@ def peer(track: Path, project: Path, seed: int) -> dict:
 def draw(f1: dict[tuple[str, int], list[float]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
+    figure = Figure(figsize=(7, 4.8), layout="constrained")
     axes = figure.subplots()
-    for (kind, title), marker in zip(TITLES.items(), "os^D", strict=True):
+    for (kind, title), marker in zip(TITLES.items(), "o*s^D", strict=True):
         points = {n: own for (name, n), own in f1.items() if name == kind}
-        if kind != "peer":
+        if kind == "batches":
+            points = {FIRST_BATCH: f1["informative", FIRST_BATCH]} | points
+        elif kind != "peer":
             points = {0: f1["none", 0]} | points
         means = list(map(statistics.mean, points.values()))
         style = "-" if kind == "informative" else ":"
@@ -148,7 +148,7 @@ def draw(f1: dict[tuple[str, int], list[float]], path: Path) -> None:
     axes.set_title("What a speaker's answers add, in Haitian Creole")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
-    axes.legend(frameon=False)
+    figure.legend(frameon=False, loc="outside lower center", ncols=2)
     figure.savefig(path, dpi=110)
 
 

@@ -9,7 +9,10 @@ from sfdetect.sources.table import Source
 from sfdetect.speaker.answers import AnswerStore, Verdict
 
 # A few hundred answers must be able to overrule the teachers on thousands of passages.
-WEIGHT = 50.0
+_MOST_WEIGHT, _LEAST_WEIGHT = 50.0, 4.0
+# A bare no also strikes the right types of a half-right suggestion, and never shows a miss. So the
+# more of those there are, the less the answers count.
+_BARE_NO_POWER = 3
 
 
 def answers_source(project: Project, columns: Sequence[str]) -> Source:
@@ -20,10 +23,11 @@ def answers_source(project: Project, columns: Sequence[str]) -> Source:
 
 def as_source(verdicts: Sequence[Verdict], columns: Sequence[str]) -> Source:
     labels = [[verdict.labels.get(column, np.nan) for column in columns] for verdict in verdicts]
+    complete = sum(verdict.complete for verdict in verdicts) / max(len(verdicts), 1)
     return Source(
         "A",
         [verdict.message.text for verdict in verdicts],
         np.array(labels, np.float32).reshape(len(verdicts), len(columns)),
         english=False,
-        weight=WEIGHT,
+        weight=max(_MOST_WEIGHT * complete**_BARE_NO_POWER, _LEAST_WEIGHT),
     )

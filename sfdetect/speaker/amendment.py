@@ -57,8 +57,10 @@ def _amended(before: Predictions, rows: NDArray, labels: NDArray[np.float32]) ->
         explained = before.explain(amended)
         for row, own in zip(rows, labels, strict=True):
             for frame in explained[row]:
-                if own[before.type_names.index(frame.type)] == 1:
+                if own[column := before.type_names.index(frame.type)] == 1:
                     frame.score = 1.0
+                    # The model's best words for a type that it did not give explain nothing.
+                    frame.evidence = frame.evidence if before.chosen[row, column] else ()
         return explained
 
     return replace(

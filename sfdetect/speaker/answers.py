@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sfdetect.errors import InputError, ProjectError
@@ -42,7 +42,8 @@ _WAIT_SECONDS = 60
 
 def text_key(text: str) -> str:
     """What stays of a message when it is exported again, with other line ends or spacing."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    is_plain = text.isprintable() and "  " not in text  # Most are, and skip the slower way.
+    return unicodedata.normalize("NFC", text.strip() if is_plain else " ".join(text.split()))
 
 
 class Message(NamedTuple):
@@ -287,6 +288,7 @@ def _from_row(
     return Answer(Message(id, text), speaker, shown or (), bool(correct), listed, choices or ())
 
 
+@cache
 def _names(stored: str) -> tuple[str, ...] | None:
     names = json.loads(stored)
     return None if names is None else tuple(names)

@@ -1,5 +1,6 @@
 """Precision and recall, with intervals, from answers about a random sample."""
 
+import logging
 from typing import Any
 
 import numpy as np
@@ -7,19 +8,28 @@ from numpy.typing import NDArray
 
 from sfdetect.evaluation.resampling import interval
 
+logger = logging.getLogger(__name__)
+
 _RESAMPLES = 2000
-# A bare no hides what the model missed.
-_COMPLETE_FOR_RECALL = 0.9
+# A bare no hides what the model missed, and which of its types were right.
+_LEAST_COMPLETE = 0.9
 
 
 def estimate(
     chosen: NDArray[np.bool_], labels: NDArray[np.float32], complete: NDArray[np.bool_]
 ) -> dict[str, Any]:
     """A row for each answer. A measure that the answers cannot give is left out."""
+    if complete.sum() < _LEAST_COMPLETE * len(complete):
+        logger.info(
+            "Too many answers are a bare no to estimate precision and recall. "
+            "Ask the speaker to list the right types, or none, after a no."
+        )
+        return {}
     hits = (chosen & (labels == 1)).sum(axis=1)
-    errors = {"precision": (chosen & (labels == 0)).sum(axis=1)}
-    if len(complete) and complete.mean() >= _COMPLETE_FOR_RECALL:
-        errors["recall"] = (~chosen & (labels == 1)).sum(axis=1)
+    errors = {
+        "precision": (chosen & (labels == 0)).sum(axis=1),
+        "recall": (~chosen & (labels == 1)).sum(axis=1),
+    }
     measures = {name: _share(hits, own) for name, own in errors.items() if (hits + own).any()}
     return {"answers": len(labels), **measures} if measures else {}
 

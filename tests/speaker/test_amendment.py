@@ -23,7 +23,7 @@ def test_a_persons_answer_replaces_the_models(demo_copy, store):
 
     struck, added, untouched = model.predict([f" {WATER}\r\n", THANKS, BOTH])
     assert (struck.types, struck.frames, struck.answered) == ((), (), True)
-    assert [(frame.type, frame.score) for frame in added.frames] == [("search", 1)]
+    assert [(one.type, one.score, one.evidence) for one in added.frames] == [("search", 1, ())]
     assert added.answered and added.scores["search"] == 1
     assert struck.priority < water.priority and added.priority > thanks.priority
     assert untouched == both

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.sources.answers import answers_source
-from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.answers import AnswerStore, text_key
 
 THIRST = ("1", "Nou swaf")
 COLUMNS = ("food", "med", "water", "urgent=yes")
@@ -57,6 +57,13 @@ def test_random_draws_and_empty_answers_stay_out_of_training(project, store):
     store.record(("2", "Anmwe"), suggested=[], correct=False)
     assert answers_source(project, COLUMNS).labels.shape == (0, 4)
     assert store.counts() == (2, 1, {"speaker": 2})
+
+
+def test_bare_noes_count_for_less_than_listed_types(project, store):
+    store.record(THIRST, suggested=["food"], correct=False)
+    bare = answers_source(project, COLUMNS).weight
+    store.record(THIRST, suggested=["food"], correct=False, types=["water"])
+    assert 1 <= bare < answers_source(project, COLUMNS).weight
 
 
 def test_an_answer_says_nothing_of_a_type_that_came_later(project, store):
@@ -117,3 +124,9 @@ def test_a_newer_or_damaged_file_is_left_alone(store):
     with pytest.raises(ProjectError, match="damaged"):
         store.record(THIRST, suggested=["food"], correct=True)
     assert store.path.read_bytes() == b"not a database" * 100
+
+
+@given(st.text(st.sampled_from("ab \t\r\n\xa0\u2003\x1c")))
+def test_a_key_ignores_only_the_kind_and_amount_of_space(text):
+    assert text_key(text) == " ".join(text.split())
+    assert text_key("bwe\u0300" + text) == text_key("bwè" + text)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -48,10 +50,23 @@ def test_a_few_wrong_answers_do_not_wreck_the_thresholds(calibrated):
     assert abs(after.cascade.weight - before.cascade.weight) < 0.15
 
 
-def test_bare_noes_move_no_threshold_and_give_no_recall(calibrated):
+def test_bare_noes_move_no_threshold_and_give_no_estimate(calibrated):
     before, after = calibrated(60, lambda types: (False, None))
     assert after.thresholds == pytest.approx(before.thresholds)
-    assert after.training["estimate"].keys() == {"answers", "precision"}
+    assert "estimate" not in after.training
+
+
+def test_a_model_without_teachers_is_calibrated_on_the_sample_alone(demo_copy):
+    project, model = sfdetect.Project(demo_copy), load_model(demo_copy / "model")
+    model.card = replace(model.card, cascade=None)
+    store, message = AnswerStore(project), Message("1", "nou pa gen dlo pou nou bwe")
+    store.record(message, suggested=["water"], correct=False, types=[])
+    unmoved = calibrate(project, model).card
+    assert unmoved.thresholds == pytest.approx(model.card.thresholds)
+    assert "estimate" not in unmoved.training
+    store.remember_draws([message.text])
+    moved = calibrate(project, model).card
+    assert moves(model.card, moved)["water"] > 0 and moved.training["estimate"]["precision"][0] == 0
 
 
 def test_the_intervals_hold_the_truth_about_as_often_as_they_claim():
