@@ -124,7 +124,9 @@ class Materials:
         if not source.texts:
             logger.info("Source %s has no data yet, so it is skipped.", name)
             return None
-        return replace(source, labels=source.labels[:, : len(self.columns)])
+        # The paper joins its sources as they are.
+        weight = 1.0 if self.choices.preset == "paper" else source.weight
+        return replace(source, labels=source.labels[:, : len(self.columns)], weight=weight)
 
     def _from_file(self, name: str, path: Path, english: bool) -> Source:
         return self._labelled(name, read_labelled(path), self.columns, english)

@@ -5,10 +5,10 @@ from pathlib import Path
 from sfdetect.formats.dictionaries import read_dictionary
 from sfdetect.formats.labelled import LabelledText, read_labelled
 from sfdetect.formats.messages import read_messages
-from sfdetect.formats.tables import read_table
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.project.folder import Project
 from sfdetect.project.layout import SPEAKER_WORDS
+from sfdetect.project.speaker_words import read_words
 from sfdetect.resources import corpus_files
 from sfdetect.situations import in_order
 
@@ -28,13 +28,13 @@ def english_files(project: Project) -> list[Path]:
 
 
 def load_dictionary(project: Project) -> Dictionary:
-    *files, speaker_file = dictionary_files(project)
+    *files, _ = dictionary_files(project)
     pairs = [pair for file in files for pair in read_dictionary(file, project.settings.language)]
-    verdicts = read_table(speaker_file).rows if speaker_file.exists() else []
+    verdicts = read_words(project)
     return Dictionary(
         pairs,
-        confirmed=[(english, target) for english, target, verdict in verdicts if verdict == "yes"],
-        struck=[(english, target) for english, target, verdict in verdicts if verdict == "no"],
+        confirmed=[(one.english, one.target) for one in verdicts if one.correct],
+        struck=[(one.english, one.target) for one in verdicts if not one.correct],
     )
 
 

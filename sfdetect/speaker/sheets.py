@@ -11,13 +11,13 @@ from sfdetect.files import write_text
 from sfdetect.formats import label_studio
 from sfdetect.formats.labelled import TYPES_NAMES
 from sfdetect.formats.layout import ID_NAMES, TEXT_NAMES
+from sfdetect.formats.replies import listed_types, optional_column, yes_or_no
 from sfdetect.formats.tables import Table, read_table, write_table
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_messages
 from sfdetect.speaker.answers import Answer, AnswerStore, Recorded, text_key
 from sfdetect.speaker.lookup import MessageLookup
 from sfdetect.speaker.outgoing import SHEET_SUFFIXES, check_output
-from sfdetect.speaker.replies import listed_types, optional_column, yes_or_no
 
 if TYPE_CHECKING:
     from sfdetect.speaker.selection import Question

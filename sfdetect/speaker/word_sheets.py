@@ -8,22 +8,15 @@ from sfdetect.errors import InputError
 from sfdetect.formats.detect import is_xml, table_sheets
 from sfdetect.formats.dictionaries import read_dictionary
 from sfdetect.formats.language_codes import language_name
+from sfdetect.formats.replies import optional_column, yes_or_no
 from sfdetect.formats.sheets import count_expected
 from sfdetect.formats.source import open_source
 from sfdetect.formats.tables import Table, read_table, write_table
 from sfdetect.project import Project
+from sfdetect.project.speaker_words import WordVerdict, read_words
 from sfdetect.speaker.answers import Recorded
 from sfdetect.speaker.outgoing import SHEET_SUFFIXES, check_output
-from sfdetect.speaker.replies import optional_column, yes_or_no
-from sfdetect.speaker.words import (
-    WordQuestion,
-    WordVerdict,
-    by_pair,
-    choose_words,
-    pairs_in,
-    read_words,
-    record_words,
-)
+from sfdetect.speaker.words import WordQuestion, by_pair, choose_words, pairs_in, record_words
 
 logger = logging.getLogger(__name__)
 

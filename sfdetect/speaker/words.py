@@ -2,26 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sfdetect.errors import InputError
 from sfdetect.formats.dictionaries import split_glosses
-from sfdetect.formats.tables import read_table, write_table
+from sfdetect.formats.tables import write_table
 from sfdetect.lexicon.dictionary import entry_form
 from sfdetect.project import Project
 from sfdetect.project.layout import SPEAKER_WORDS
+from sfdetect.project.speaker_words import COLUMNS, WordVerdict, read_words
 from sfdetect.speaker.answers import Recorded
-from sfdetect.speaker.replies import yes_or_no
 
-_COLUMNS = ("english", "target", "verdict")
 _NO_WORD = ("n/a", "?", "don't know", "dont know", "unknown", "not sure")
-
-
-class WordVerdict(NamedTuple):
-    english: str
-    target: str
-    correct: bool = True
-    """False strikes the pair from the dictionary."""
 
 
 @dataclass(frozen=True)
@@ -62,18 +54,6 @@ def _alternatives(cell: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if entry_form(part)]
 
 
-def read_words(project: Project) -> list[WordVerdict]:
-    path = project.path(SPEAKER_WORDS)
-    table = read_table(path, _COLUMNS) if path.exists() else None
-    if not table or not table.rows:
-        return []
-    rows = zip(table.lines, *map(table.column, _COLUMNS), strict=True)
-    return [
-        WordVerdict(english, target, yes_or_no(verdict, f"{path} line {line}") is not False)
-        for line, english, target, verdict in rows
-    ]
-
-
 def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
     """Keep verdicts for every later rebuild. The latest one on a pair stands."""
     given = by_pair(verdicts)
@@ -107,4 +87,4 @@ def by_pair(verdicts: Iterable[WordVerdict]) -> dict[tuple[str, str], WordVerdic
 
 def _write(project: Project, verdicts: Iterable[WordVerdict]) -> None:
     rows = [(english, target, "yes" if correct else "no") for english, target, correct in verdicts]
-    write_table(project.path(SPEAKER_WORDS), _COLUMNS, rows)
+    write_table(project.path(SPEAKER_WORDS), COLUMNS, rows)

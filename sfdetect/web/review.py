@@ -10,15 +10,10 @@ from sfdetect.model.storage import load_card, load_model
 from sfdetect.pipeline.choices import Choices, decisions
 from sfdetect.project import Project
 from sfdetect.project.layout import MODEL
+from sfdetect.project.speaker_words import read_words
 from sfdetect.speaker.answers import AnswerStore
 from sfdetect.speaker.selection import Question, choose_messages
-from sfdetect.speaker.words import (
-    WordQuestion,
-    choose_words,
-    forget_words,
-    read_words,
-    record_words,
-)
+from sfdetect.speaker.words import WordQuestion, choose_words, forget_words, record_words
 from sfdetect.web.retraining import Retraining
 from sfdetect.web.review_deck import Deck, Item, Undo
 from sfdetect.web.review_items import message_item, word_item

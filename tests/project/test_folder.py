@@ -7,6 +7,7 @@ import pytest
 from sfdetect.errors import OutputError, ProjectError
 from sfdetect.files import write_text
 from sfdetect.project import Project
+from sfdetect.project.inputs import load_dictionary
 
 
 @pytest.fixture
@@ -101,3 +102,11 @@ def test_a_result_is_kept_when_its_file_is_open_in_excel(tmp_path, monkeypatch):
     with pytest.raises(OutputError, match="open in Excel"):
         write_text(target, "new")
     assert sorted(file.read_text() for file in tmp_path.glob("out*.csv")) == ["new", "old"]
+
+
+def test_a_speakers_words_may_be_typed_by_hand(project):
+    typed = "Target\tEnglish\tVerdict\ntant\ttent\tYes\ntant\taunt\tNO\ndlo\twater\t\n"
+    write_text(project.path("speaker", "words.tsv"), typed)
+    dictionary = load_dictionary(project)
+    assert dictionary.to_english == {"tant": ["tent"], "dlo": ["water"]}
+    assert dictionary.struck == {("aunt", "tant")}

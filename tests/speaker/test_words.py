@@ -5,7 +5,8 @@ from sfdetect.model.storage import load_model
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary
 from sfdetect.project.layout import MODEL, SPEAKER_WORDS
-from sfdetect.speaker.words import WordVerdict, choose_words, forget_words, record_words
+from sfdetect.project.speaker_words import WordVerdict
+from sfdetect.speaker.words import choose_words, forget_words, record_words
 from sfdetect.text import words
 
 SHEET = "task,english,target,suggested,correct,sense,example\n"

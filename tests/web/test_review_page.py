@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 
 from sfdetect import Project
 from sfdetect.model.storage import load_card
+from sfdetect.project.speaker_words import WordVerdict, read_words
 from sfdetect.speaker.answers import AnswerStore
-from sfdetect.speaker.words import WordVerdict, read_words, record_words
+from sfdetect.speaker.words import record_words
 from sfdetect.text.private import mask_contacts
 from sfdetect.web.server import Server
 
