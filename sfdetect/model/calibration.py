@@ -21,6 +21,7 @@ _PRIOR_EXAMPLES = 30
 _REFERRED_SHARE = 0.16
 _WIDEST_MARGIN = 2.5
 _TEACHERS_WEIGHT = 0.6
+_SMALL_CORPUS, _SMALL_CORPUS_WEIGHT, _EVERY_TEXT = 3000, 0.8, 100.0
 _FEWEST_FIELD_TESTS = 30
 
 
@@ -62,7 +63,7 @@ def measure_fields(model: Cnn, labelled: Source) -> dict[str, tuple[float, float
     return measured
 
 
-def with_teachers_rate(model: Cnn, lesson: Lesson) -> Cnn:
+def with_teachers_rate(model: Cnn, lesson: Lesson, corpus_size: int) -> Cnn:
     """Give types as often as the teachers do, and refer a small share of texts to them."""
     types = len(model.card.type_names)
     own = model.outputs(lesson.passages).logits[:, :types]
@@ -71,6 +72,9 @@ def with_teachers_rate(model: Cnn, lesson: Lesson) -> Cnn:
     margin = min(float(np.quantile(doubts(own, thresholds), _REFERRED_SHARE)), _WIDEST_MARGIN)
     shift = cut - _cut_for(lesson.logits[:, :types], lesson.rate)
     cascade = Cascade(lesson.teachers, margin, _TEACHERS_WEIGHT, (shift,) * types)
+    if corpus_size < _SMALL_CORPUS:
+        # The CNN has met too few words to know when it is unsure; the teachers were pretrained.
+        cascade = replace(cascade, margin=_EVERY_TEXT, weight=_SMALL_CORPUS_WEIGHT)
     return replace(model, card=replace(model.card, thresholds=thresholds, cascade=cascade))
 
 

@@ -95,7 +95,7 @@ def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
     model = calibration.on_unlabelled(model, materials.texts)
     model = calibration.with_useful_fields(model, materials.held_back)
     if any(source.name == "D" for source in sources):
-        model = calibration.with_teachers_rate(model, materials.lesson)
+        model = calibration.with_teachers_rate(model, materials.lesson, len(materials.english_rows))
     if any(source.name == "A" for source in sources):
         from sfdetect.speaker.calibration import calibrate
 

@@ -73,7 +73,11 @@ def test_the_seed_decides_the_model_and_a_changed_dictionary_rebuilds_it(
     assert "water" in tag(tmp_path / "a", "text\nnou bezwen zzqx\n")[0]["types"]
 
 
-def test_a_type_without_counter_examples_is_named_and_does_not_fire(cli, tag, tmp_path):
+def test_a_type_without_counter_examples_is_named_and_does_not_fire(
+    cli, tag, tmp_path, monkeypatch
+):
+    """This small run also stands for a processor without bfloat16."""
+    monkeypatch.setattr("sfdetect.pretrained.has_bfloat16", lambda: False)
     english = tmp_path / "english.csv"
     english.write_text(
         'text,types\nno water,water\nwe are thirsty,water\nwater and food,"water,food"\n'
@@ -97,6 +101,8 @@ def test_own_types_with_both_teachers(cli, tmp_path):
     assert multilingual.share > gloss.share
     results = sfdetect.load(tmp_path / "p").predict(["Nou bezwen dlo", "Nou bezwen yon doktè"])
     assert [max(one.scores, key=one.scores.get) for one in results] == ["drink", "care"]
+    alone = sfdetect.load(tmp_path / "p", "cnn").predict(results.texts)
+    assert (alone.scores != results.scores).any(axis=1).all(), "a small corpus refers every text"
 
 
 @pytest.mark.parametrize("preset", ["default", "paper"])
