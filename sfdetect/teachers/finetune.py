@@ -24,7 +24,7 @@ _BATCHES_SORTED_TOGETHER = 30
 _HEAD_RATE = 2e-3
 _WARM_UP = 0.06
 # A small corpus gets more epochs, up to a point.
-_FEWEST_STEPS, _MOST_EPOCHS = 200, 10
+_FEWEST_STEPS, _MOST_EPOCHS = 200, 40
 
 
 def fine_tune(recipe: Recipe, corpus: Source, weights: Path) -> None:
