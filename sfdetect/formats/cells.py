@@ -11,6 +11,9 @@ Column: TypeAlias = Any
 """A list, or an Arrow array: one that nobody looks at never becomes Python objects."""
 
 _IGNORED_IN_NAMES = re.compile(r"[\s\ufeff\u200b\u200e\u200f-]|(?<=\w)_")
+_WORD = re.compile(r"(?<![^\s፡])[^\w\s]{0,3}[^\W\d_]")
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,3}")
 
 
 def name_key(name: str) -> str:
@@ -33,6 +36,11 @@ def listed(names: Iterable[str], most: int = 30) -> str:
     """Names for an error message."""
     quoted = [f'"{" ".join(name.split())[:60]}"' for name in names]
     return ", ".join(quoted[:most]) + (", …" if len(quoted) > most else "")
+
+
+def count_words(cell: str) -> int:
+    """Roughly, which is enough to tell a sentence from a name or a number."""
+    return len(_WORD.findall(cell)) + len(_UNSPACED.findall(cell))
 
 
 def as_text(value: object) -> str:

@@ -11,18 +11,14 @@ from itertools import chain, dropwhile, islice
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
-from sfdetect.formats.sheets import (
+from sfdetect.formats.headings import (
     HEADER_SEARCH_ROWS,
-    Block,
     Heading,
-    Row,
-    Sheet,
-    blocks_of,
     count_expected,
     find_heading,
     first_rows,
-    is_blank,
 )
+from sfdetect.formats.sheets import Block, Row, Sheet, blocks_of, is_blank
 from sfdetect.formats.source import HEAD_BYTES, Source
 
 TAB = "\t"

@@ -8,8 +8,9 @@ from itertools import chain, islice
 from sfdetect.errors import InputError
 from sfdetect.formats import lorelei, telegram, whatsapp
 from sfdetect.formats.delimited import read_delimited
+from sfdetect.formats.headings import count_expected
 from sfdetect.formats.json_documents import json_values, records_sheet
-from sfdetect.formats.sheets import Row, Sheet, count_expected, sheet_of
+from sfdetect.formats.sheets import Row, Sheet, sheet_of
 from sfdetect.formats.source import Source
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sfdetect.errors import InputError
-from sfdetect.formats.cells import find_column, listed, name_key, texts_of
+from sfdetect.formats.cells import count_words, find_column, listed, name_key, texts_of
 from sfdetect.formats.sheets import Sheet
 
 TEXT_NAMES = (
@@ -27,9 +27,6 @@ DATE_NAMES = (
 KOBO_PARENT = "_submission__id"
 _USHAHIDI_TEXT = "Unstructured Description"
 _USHAHIDI_LABELS = ("title", "categories", "survey", "contact", "source")
-_WORD = re.compile(r"(?<![^\s፡])[^\w\s]{0,3}[^\W\d_]")
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,3}")
 _SAMPLE_ROWS = 2_000
 
 logger = logging.getLogger(__name__)
@@ -153,8 +150,7 @@ def _mean_words(sheet: Sheet) -> dict[int, float]:
     for column, (name, cells) in enumerate(zip(sheet.header, sheet.sample.columns, strict=True)):
         if column not in excluded and not name.startswith("_"):
             values = {text[:300] for text in texts_of(cells[:_SAMPLE_ROWS]) if text.strip()}
-            words = sum(len(_WORD.findall(text)) + len(_UNSPACED.findall(text)) for text in values)
-            means[column] = words / max(len(values), 1)
+            means[column] = sum(map(count_words, values)) / max(len(values), 1)
     return means
 
 

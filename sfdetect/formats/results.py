@@ -13,10 +13,11 @@ from sfdetect.formats import detect
 from sfdetect.formats.cells import as_text, find_column, listed, texts_of, values_of
 from sfdetect.formats.dates import iso_date, settle_day_order
 from sfdetect.formats.frame_cells import FRAME_COLUMNS, parse_frames, parse_number
+from sfdetect.formats.headings import count_expected
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.layout import date_column
 from sfdetect.formats.result_tables import SCORE_PREFIX
-from sfdetect.formats.sheets import Block, Sheet, count_expected
+from sfdetect.formats.sheets import Block, Sheet
 from sfdetect.formats.source import Source, open_source
 from sfdetect.formats.writers import restored
 from sfdetect.records import Evidence, Frame, Place

@@ -8,7 +8,8 @@ from sfdetect.errors import InputError, OutputError
 from sfdetect.files import replacing
 from sfdetect.formats.cells import find_column, listed, texts_of, transposed
 from sfdetect.formats.detect import table_sheets
-from sfdetect.formats.sheets import Sheet, count_expected
+from sfdetect.formats.headings import count_expected
+from sfdetect.formats.sheets import Sheet
 from sfdetect.formats.source import open_source
 from sfdetect.formats.workbook_writer import write_workbook
 from sfdetect.formats.writers import restored, write_delimited

@@ -9,6 +9,7 @@ from sfdetect.errors import InputError
 from sfdetect.formats import detect
 from sfdetect.formats.cells import as_text, listed, texts_of
 from sfdetect.formats.delimited import NO_DELIMITER, TAB, find_dialect, read_rows
+from sfdetect.formats.headings import HEADER_SEARCH_ROWS
 from sfdetect.formats.language_codes import (
     find_code,
     find_name,
@@ -16,7 +17,7 @@ from sfdetect.formats.language_codes import (
     language_names,
     same_language,
 )
-from sfdetect.formats.sheets import HEADER_SEARCH_ROWS, Row, is_blank
+from sfdetect.formats.sheets import Row, is_blank
 from sfdetect.formats.source import Source
 from sfdetect.formats.writers import restored
 from sfdetect.resources import common_english_words

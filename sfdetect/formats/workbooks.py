@@ -19,7 +19,8 @@ from python_calamine import (
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
-from sfdetect.formats.sheets import Row, Sheet, find_heading, first_rows, sheet_of
+from sfdetect.formats.headings import find_heading, first_rows
+from sfdetect.formats.sheets import Row, Sheet, sheet_of
 from sfdetect.formats.source import Source
 from sfdetect.formats.xml_documents import elements
 

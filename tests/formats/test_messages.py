@@ -131,11 +131,17 @@ def test_the_text_column_is_found_by_its_sentences(saved, read):
     [
         "1,Nou bezwen dlo\n2,Nou bezwen manje\n",
         "Nou bezwen dlo\nNou bezwen manje\n",
+        "Jan,Nou bezwen dlo\nMari,Nou bezwen manje\n",
+        "Nou bezwen dlo;Jakmèl;sms\nNou bezwen manje;Okay;sms\n",
+        "+509 5550,Nou bezwen dlo\n555-01-02,Nou bezwen manje\n",
+        "Name,What do you need most?\nJan,Nou bezwen dlo\nMari,Nou bezwen manje\n",
+        "Tel,Ki sa ou bezwen?\n5550,Nou bezwen dlo\n5551,Nou bezwen manje\n",
+        "Moun,Bezwen\nJan,Nou bezwen dlo\nMari,Nou bezwen manje\n",
         "March\n\ntext\nNou bezwen dlo\nNou bezwen manje\n",
         "text\nNou bezwen dlo\nNou bezwen manje\n",
     ],
 )
-def test_the_first_message_is_not_taken_for_a_header(saved, read, table):
+def test_a_header_is_told_from_a_first_message(saved, read, table):
     assert [text for _, text in read(saved("m.csv", table))] == [
         "Nou bezwen dlo",
         "Nou bezwen manje",
@@ -183,6 +189,21 @@ def test_a_workbook_with_a_cover_a_title_and_two_sheets(workbook):
         (["7"], ["=1+1"], ["2024-03-13T09:00:00"]),
         (["8"], ["12"], [None]),
     ]
+    assert messages.skipped == {"row of a sheet without messages": 1, "row above the header": 1}
+
+
+def test_a_workbook_without_a_header(workbook, read):
+    path = workbook(Data=[["Jan", "Nou pa gen dlo"], ["Mari", "Nou bezwen manje ak tant souple"]])
+    assert read(path) == [("1", "Nou pa gen dlo"), ("2", "Nou bezwen manje ak tant souple")]
+
+
+@pytest.mark.parametrize("name", ["messages.xls", "messages.ods"])
+def test_old_excel_and_opendocument_workbooks(samples, name):
+    messages = read_messages(samples / name)
+    (batch,) = messages
+    assert batch.ids == ["007", "8", "9"]
+    assert batch.texts == ["Nou pa gen dlo pou bwè", "ማይ የለን።\nመግቢ የለን።", "=pa gen  manje"]
+    assert batch.dates == ["2024-03-13T09:01:00", "2024-03-14", None]
     assert messages.skipped == {"row of a sheet without messages": 1, "row above the header": 1}
 
 
