@@ -19,8 +19,7 @@ class Bags(NamedTuple):
 
 
 def read_bags(model: Cnn, texts: Sequence[str]) -> Bags:
-    reader = Reader(model.lexicon)
-    reading, new = reader.read(texts)
+    reading, new = Reader(model.lexicon).read(texts)
     bounds = pairwise(reading.sentence_starts[reading.text_starts])
     members = [np.unique(reading.words[start:end]) for start, end in bounds]
-    return Bags(members, reader.words, new.matches.mix(model.arrays["vectors"]))
+    return Bags(members, new.words.unpack(), new.matches.mix(model.arrays["vectors"]))

@@ -96,7 +96,7 @@ class TypeLearner:
         """A rare English word is unknown to the lexicon, so only known words count."""
         lexicon = self._model.lexicon
         known = [word for word in folded if word in lexicon.glosses or word in lexicon.english_rows]
-        return "".join(folded).isascii() and sum(map(lexicon.leaning, known)) >= 0
+        return "".join(folded).isascii() and lexicon.entries(known).leanings().sum() >= 0
 
     def _usual(self, placed: Floats) -> Floats:
         """How well an ordinary message matches each of these words."""
@@ -115,11 +115,12 @@ class TypeLearner:
     def _cues(self, examples: Sequence[str]) -> tuple[str, ...]:
         """Words marked singly, and rare target words that the examples share beyond chance."""
         lexicon, counts = self._model.lexicon, count_texts_with(examples)
+        leanings = lexicon.leanings(counts)
         shared = [
             word
             for word in shareable(counts)
             if counts[word] >= _CUE_SHARE * len(examples)
-            and lexicon.leaning(word) < 0
+            and leanings[word] < 0
             and self._share_with(word) < _COMMONEST_CUE
             and bdtrc(counts[word] - 1, len(examples), self._share_with(word)) < _CUE_CHANCE
         ]

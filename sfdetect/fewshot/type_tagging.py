@@ -1,7 +1,7 @@
 """Tagging with new types. A text has a type if one of its words is near the type's prototype."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sfdetect.lexicon.english import unit_rows
+from sfdetect.lexicon.lexicon import Matches
 from sfdetect.model.aggregation import sigmoid
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.frames import quote_evidence
-from sfdetect.model.reading import Reader
+from sfdetect.model.reading import NewWords, Reader
 from sfdetect.records import Frame, Predictions, rounded
 
 Floats = NDArray[np.float32]
@@ -126,17 +127,21 @@ class WithNewTypes:
     def _read(self, texts: Sequence[str]) -> tuple[Floats, NDArray[np.int64]]:
         """Every word's margin for each type, and where each text's words start."""
         with self._lock:
-            was_interrupted = len(self._reader.words) != len(self._margins)
-            if was_interrupted or self._reader.characters_held > _MOST_CHARACTERS:
+            if self._reader.splitter.chunks.characters > _MOST_CHARACTERS:
                 self._forget()
-            reading, (matches, _) = self._reader.read(texts)
-            words, margins = self._reader.words[len(self._margins) :], [self._margins]
-            for first in range(0, len(words), _WORDS_AT_ONCE):
-                part = slice(first, first + _WORDS_AT_ONCE)
-                own = matches._replace(rows=matches.rows[part], weights=matches.weights[part])
-                vectors = own.mix(self._vectors)
-                by_type = [one.margins(words[part], vectors) for one in self._detectors.values()]
-                margins.append(np.column_stack(by_type))
-            if words:
-                self._margins = np.concatenate(margins)
+            try:
+                reading, new = self._reader.read(texts)
+                self._margins = np.concatenate([self._margins, *self._margins_of(new)])
+            except BaseException:
+                self._forget()  # An interrupted read leaves words that have no margins.
+                raise
             return self._margins[reading.words], reading.sentence_starts[reading.text_starts]
+
+    def _margins_of(self, new: NewWords) -> Iterator[Floats]:
+        words, (rows, weights) = new.words.unpack(), new.matches
+        for first in range(0, len(words), _WORDS_AT_ONCE):
+            part = slice(first, first + _WORDS_AT_ONCE)
+            vectors = Matches(rows[part], weights[part]).mix(self._vectors)
+            yield np.column_stack(
+                [one.margins(words[part], vectors) for one in self._detectors.values()]
+            )

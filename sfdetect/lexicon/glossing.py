@@ -18,11 +18,9 @@ def gloss_texts(lexicon: Lexicon, texts: Sequence[str]) -> list[str]:
     glosses = dict(zip(distinct, gloss_words(lexicon, distinct), strict=True))
     return [
         " ".join(
-            text
-            if sum(map(lexicon.leaning, text)) > 0
-            else filter(None, _longest_first(text, lexicon.phrases, glosses))
+            text if is_english else filter(None, _longest_first(text, lexicon.phrases, glosses))
         ).replace(SENSE_SEPARATOR, " ")
-        for text in split
+        for text, is_english in zip(split, lexicon.are_english(split), strict=True)
     ]
 
 

@@ -1,15 +1,17 @@
 """The words that a model knows, and look-up of those that it knows only in another form."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sfdetect.lexicon.spelling import NEAREST, Grams, SpellingIndex, grams_of
+from sfdetect.text.packed import Packed, pack
+from sfdetect.text.vocabulary import MISSING, Vocabulary
 
 SENSE_SEPARATOR = ", "
 UNDERSTOOD = 0.3
@@ -28,9 +30,29 @@ class Matches(NamedTuple):
     rows: NDArray[np.int32]
     weights: NDArray[np.float32]
 
+    @classmethod
+    def exactly(cls, rows: NDArray[np.int32]) -> "Matches":
+        exact = cls(*(np.zeros((len(rows), NEAREST), kind) for kind in (np.int32, np.float32)))
+        exact.rows[:, 0], exact.weights[:, 0] = rows, 1
+        return exact
+
     def mix(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
         """Each word's vector, given one for each row."""
         return np.einsum("nk,nkd->nd", self.weights, vectors[self.rows])
+
+
+class Entries(NamedTuple):
+    """Some words, and the rows that have them as they are spelt, or `MISSING`."""
+
+    words: Packed
+    target_rows: NDArray[np.int32]
+    english_rows: NDArray[np.int32]
+
+    def leanings(self) -> NDArray[np.float64]:
+        """A text is English when its words' leanings add up to more than 0."""
+        is_target, is_english = self.target_rows >= 0, self.english_rows >= 0
+        unknown = np.where(self.words.consist_of(str.isdigit), 0.0, -1.0)
+        return np.where(is_english, np.where(is_target, 0.1, 1), np.where(is_target, -1.5, unknown))
 
 
 @dataclass
@@ -66,14 +88,15 @@ class Lexicon:
         return holders
 
     @cached_property
-    def _target_rows(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.glosses)}
-
-    @cached_property
-    def _exact_rows(self) -> dict[str, int]:
-        english = self.english_rows.items()
-        loanwords = {word: row for word, row in english if len(word) >= _SHORTEST_LOANWORD}
-        return loanwords | self._target_rows
+    def _rows(self) -> tuple[Vocabulary, NDArray[np.int32]]:
+        """Every word's number, and each number's target and English row."""
+        vocabulary, targets = Vocabulary(), len(self.glosses)
+        numbers = vocabulary.add(pack([*self.glosses, *self.english]))
+        # The spare last column answers for a word that is missing.
+        rows = np.full((2, vocabulary.size + 1), MISSING, np.int32)
+        rows[0, numbers[:targets]] = np.arange(targets)
+        rows[1, numbers[targets:]] = np.arange(targets, len(numbers))
+        return vocabulary, rows
 
     @cached_property
     def _index(self) -> SpellingIndex | None:
@@ -88,24 +111,33 @@ class Lexicon:
         ranked = places.get((-1, before), []) + places.get((1, after), [])
         return [(phrase, place) for _, phrase, place in sorted(ranked)] if ranked else []
 
-    def leaning(self, word: str) -> float:
-        """A text is English when its words' leanings add up to more than 0."""
-        if word in self.english_rows:
-            return 0.1 if word in self._target_rows else 1.0
-        return -1.5 if word in self._target_rows else 0.0 if word.isdigit() else -1.0
+    def entries(self, words: Sequence[str] | Packed) -> Entries:
+        vocabulary, rows = self._rows
+        words = pack(words)
+        return Entries(words, *rows.take(vocabulary.find(words), axis=1))
 
-    def match(self, words: Sequence[str], grams: Grams | None = None) -> Matches:
+    def leanings(self, words: Iterable[str]) -> dict[str, float]:
+        """`Entries.leanings` by word."""
+        distinct = list(dict.fromkeys(words))
+        return dict(zip(distinct, self.entries(distinct).leanings().tolist(), strict=True))
+
+    def are_english(self, texts: Sequence[Sequence[str]]) -> list[bool]:
+        """Each text is its words."""
+        leanings = self.leanings(chain.from_iterable(texts))
+        return [sum(map(leanings.__getitem__, text)) > 0 for text in texts]
+
+    def match(self, words: Sequence[str] | Entries, grams: Grams | None = None) -> Matches:
         """Read words of a target-language text. Pass their `grams` if they are at hand."""
-        exact = np.fromiter(map(self._exact_rows.get, words, repeat(-1)), np.int32, len(words))
-        rows = np.zeros((len(words), NEAREST), np.int32)
-        weights = np.zeros((len(words), NEAREST), np.float32)
-        if (exact < 0).any() and self._index:
-            grams = grams or grams_of(words)
-            rows, similarities = self._index.nearest(grams, skipped=exact >= 0)
+        packed, target, english = words if isinstance(words, Entries) else self.entries(words)
+        is_loanword = (target < 0) & (packed.lengths >= _SHORTEST_LOANWORD)
+        exact = np.where(is_loanword, english, target)
+        rows, weights = matches = Matches.exactly(exact.clip(min=0))
+        weights[:, 0] = exact >= 0
+        if len(others := np.flatnonzero(exact < 0)) and self._index:
+            grams = grams or grams_of(packed)
+            rows[others], similarities = self._index.nearest(grams, others)
             shares = np.exp(_SHARPNESS * similarities)
             belief = np.clip((similarities[:, :1] - _UNRELATED) / (_SAME - _UNRELATED), 0, 1)
-            belief[np.diff(grams.starts) < _FEWEST_GRAMS] = 0
-            weights = belief * shares / shares.sum(axis=1, keepdims=True)
-        rows[exact >= 0, 0] = exact[exact >= 0]
-        weights[exact >= 0] = np.eye(1, NEAREST)
-        return Matches(rows, weights)
+            belief[np.diff(grams.starts)[others] < _FEWEST_GRAMS] = 0
+            weights[others] = belief * shares / shares.sum(axis=1, keepdims=True)
+        return matches

@@ -14,7 +14,7 @@ from sfdetect.pretrained import device
 
 class Batcher:
     def __init__(self, texts: Sequence[str], embeddings: Embeddings, widths: Sequence[int]) -> None:
-        self.reading, (matches, self._grams) = Reader(embeddings.lexicon).read(texts)
+        self.reading, (_, matches, self._grams) = Reader(embeddings.lexicon).read(texts)
         self._vectors = matches.mix(embeddings.vectors)
         self._gap = max(widths) // 2
 

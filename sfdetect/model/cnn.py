@@ -33,6 +33,10 @@ class Cnn:
     def _engine(self) -> Engine:
         return Engine(self.lexicon, self.arrays, self.card.widths, self.card.softmax)
 
+    def warm_up(self) -> None:
+        """Do the work that would otherwise slow the first call, such as loading the loops."""
+        self.outputs(["zqzq, zqzq"])
+
     def outputs(self, texts: Sequence[str]) -> Outputs:
         """The network's own log-odds for every column."""
         parts = [self._engine.run(texts[part]) for part in self._parts(texts)]

@@ -1,10 +1,7 @@
 """Running a trained network without torch."""
 
-import os
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +11,12 @@ from sfdetect.lexicon.lexicon import UNDERSTOOD, Lexicon
 from sfdetect.model import kernels
 from sfdetect.model.reading import Reader, Reading
 from sfdetect.text.chunks import Chunks, split_chunks
+from sfdetect.threads import in_parts
 
 _TABLE_BYTES = 280_000_000
 _MOST_CHUNKS = 600_000
 _MOST_CHARACTERS = 16_000_000
-_FEWEST_FOR_A_THREAD = 400
+_MOST_GROWTH = 2
 _CACHE_LINE = 64
 
 
@@ -47,8 +45,8 @@ class Engine:
         self.capacity = _TABLE_BYTES // (4 * columns)
         """How many words the table is meant to hold."""
         self._table = _aligned(self.capacity, columns)
-        self._taps = _aligned(*arrays["taps"].shape)
-        self._taps[:] = arrays["taps"]
+        self._vectors, self._products, self._taps = _multiplied_ahead(arrays)
+        self._subwords = _aligned_copy(arrays["subwords"])
         self._forget()
 
     def _forget(self) -> None:
@@ -73,7 +71,7 @@ class Engine:
             words, sentence_starts, text_starts = reading = self._read(chunks)
             sentences = self._score(reading)[1][rows, outputs]
             network = (self._table, *self._filters)
-            _in_parts(
+            in_parts(
                 len(rows),
                 lambda a, b: kernels.find_evidence(
                     words,
@@ -87,28 +85,29 @@ class Engine:
         return np.maximum(picks - sentence_starts[text_starts[rows], None], -1)
 
     def _read(self, chunks: Chunks) -> Reading:
+        held = self._reader.splitter.chunks
         if (
             len(self._tallies) > 0.8 * self.capacity
-            or self._reader.chunks_held > _MOST_CHUNKS
-            or self._reader.characters_held > _MOST_CHARACTERS
+            or held.size > _MOST_CHUNKS
+            or held.characters > _MOST_CHARACTERS
         ):
             self._forget()
         first = len(self._tallies)
         try:
-            reading, ((rows, weights), grams) = self._reader.read(chunks)
+            reading, (words, (rows, weights), grams) = self._reader.read(chunks)
             if first + len(rows) > len(self._table):
                 larger = _aligned(first + len(rows), self._table.shape[1])
                 larger[:first] = self._table[:first]
                 self._table = larger
             table = self._table[first : first + len(rows)]
-            fixed = self._arrays["vectors"], self._arrays["subwords"], self._taps
-            _in_parts(
+            fixed = self._vectors, self._products, self._subwords, self._taps
+            in_parts(
                 len(rows),
                 lambda a, b: kernels.project_words(
                     rows[a:b], weights[a:b], grams.ids, grams.starts[a:], *fixed, table[a:b]
                 ),
             )
-            is_word = ~np.fromiter(map(str.isdigit, self._reader.words[first:]), bool, len(rows))
+            is_word = ~words.consist_of(str.isdigit)
             is_known = is_word & (weights.sum(axis=1) >= UNDERSTOOD)
             self._tallies = np.r_[self._tallies, np.c_[is_known, is_word]]
         except BaseException:
@@ -121,13 +120,28 @@ class Engine:
         shape = len(text_starts) - 1, len(self._arrays["head"]) - self._softmax
         logits, best = np.empty(shape, np.float32), np.empty(shape, np.int64)
         network = (self._table, *self._filters, self._arrays["head_bias"], self._softmax)
-        _in_parts(
+        in_parts(
             len(logits),
             lambda a, b: kernels.score_texts(
                 words, sentence_starts, text_starts[a:], *network, logits[a:b], best[a:b]
             ),
         )
         return logits, best
+
+
+def _multiplied_ahead(arrays: Mapping[str, NDArray[np.float32]]) -> tuple[NDArray, ...]:
+    """The lexicon's vectors, their products with the filters, and the filters still to apply.
+
+    With the products at hand, a new word costs a tenth as much. A wide network's would take too
+    much memory, so it keeps the vectors. Whichever of the two is not used has no columns.
+    """
+    vectors, taps = arrays["vectors"], _aligned_copy(arrays["taps"])
+    nothing, width = np.empty((len(vectors), 0), np.float32), vectors.shape[1]
+    if taps.shape[1] > _MOST_GROWTH * width:
+        return vectors, nothing, taps
+    products = _aligned(len(vectors), taps.shape[1])
+    in_parts(len(vectors), lambda a, b: kernels.multiply(vectors[a:b], taps[:width], products[a:b]))
+    return nothing, products, taps[width:]
 
 
 def _aligned(rows: int, columns: int) -> NDArray[np.float32]:
@@ -137,12 +151,7 @@ def _aligned(rows: int, columns: int) -> NDArray[np.float32]:
     return spare[start : start - _CACHE_LINE].view(np.float32).reshape(rows, columns)
 
 
-def _in_parts(count: int, work: Callable[[int, int], None]) -> None:
-    """Share the range up to `count` among the cores."""
-    parts = min(os.cpu_count() or 1, count // _FEWEST_FOR_A_THREAD)
-    if parts < 2:
-        work(0, count)
-        return
-    with ThreadPoolExecutor(parts) as pool:
-        bounds = pairwise(np.linspace(0, count, parts + 1, dtype=int))
-        list(pool.map(lambda part: work(*part), bounds))
+def _aligned_copy(array: NDArray[np.float32]) -> NDArray[np.float32]:
+    copy = _aligned(*array.shape)
+    copy[:] = array
+    return copy

@@ -12,7 +12,8 @@ from sfdetect.lexicon.lexicon import Lexicon
 from sfdetect.model.card import Card
 from sfdetect.records import Evidence, Frame, rounded
 from sfdetect.situations import FIELD_VALUES, describe, field_column
-from sfdetect.text.chunks import Positions, Wording
+from sfdetect.text.chunks import Wording
+from sfdetect.text.packed import Positions
 
 # How much each sign raises priority. A type where delay costs lives counts in full.
 _OTHER_TYPE = 0.25

@@ -40,26 +40,31 @@ def project_words(
     gram_ids: Integers,
     gram_starts: Integers,
     vectors: Floats,
+    products: Floats,
     subwords: Floats,
     taps: Floats,
     table: Floats,
 ) -> None:
-    """Fill `table` with each word's product with every slot of every filter."""
-    fixed = vectors.shape[1]
+    """Fill `table` with each word's product with every slot of every filter.
+
+    A word's `rows` are looked up in `vectors`, or else in their ready `products`.
+    """
+    fixed, last_bucket = uint64(vectors.shape[1]), uint64(len(subwords) - 1)
     inputs = np.empty((_WORDS_AT_ONCE, len(taps)), np.float32)
     for start in range(0, len(table), _WORDS_AT_ONCE):
         end = min(start + _WORDS_AT_ONCE, len(table))
         inputs[:] = 0
         for word in range(start, end):
-            vector = inputs[word - start]
             for match in range(rows.shape[1]):
-                if weights[word, match]:
-                    _add(vector[:fixed], vectors[rows[word, match]], weights[word, match])
+                _add(inputs, word - start, 0, vectors, rows[word, match], weights[word, match])
             first, last = gram_starts[word], gram_starts[word + 1]
             share = np.float32(1 / max(last - first, 1))
-            for gram in gram_ids[first:last]:
-                _add(vector[fixed:], subwords[gram % len(subwords)], share)
-        _multiply(inputs, taps, table[start:end])
+            for at in range(first, last):
+                _add(inputs, word - start, fixed, subwords, gram_ids[at] & last_bucket, share)
+        multiply(inputs, taps, table[start:end])
+        for word in range(start, end):
+            for match in range(rows.shape[1]):
+                _add(table, word, 0, products, rows[word, match], weights[word, match])
 
 
 @njit(cache=True, nogil=True, fastmath=_FAST)
@@ -187,28 +192,34 @@ def _convolve(
                     window[feature + index] += table[word, column + index]
 
 
-@njit(inline="always")
-def _multiply(inputs: Floats, matrix: Floats, products: Floats) -> None:
+@njit(cache=True, nogil=True, fastmath=_FAST)
+def multiply(inputs: Floats, matrix: Floats, products: Floats) -> None:
     """Not BLAS, whose rounding depends on how many words it is given at once."""
-    products[:] = 0
     whole = len(matrix) - len(matrix) % _ROWS_AT_ONCE
-    # A few rows of the matrix serve all the words while they are in the nearest cache.
-    for first in range(0, whole, _ROWS_AT_ONCE):
-        for word in range(len(products)):
-            for column in range(products.shape[1]):
-                total = products[word, column]
-                for row in range(_ROWS_AT_ONCE):
-                    total += inputs[word, first + row] * matrix[first + row, column]
-                products[word, column] = total
-    for word in range(len(products)):
-        for row in range(whole, len(matrix)):
-            _add(products[word], matrix[row], inputs[word, row])
+    for start in range(0, len(products), _WORDS_AT_ONCE):
+        end = min(start + _WORDS_AT_ONCE, len(products))
+        products[start:end] = 0
+        # A few rows of the matrix serve several words while they are in the nearest cache.
+        for first in range(0, whole, _ROWS_AT_ONCE):
+            rows = matrix[first : first + _ROWS_AT_ONCE]
+            for word in range(start, end):
+                factors, totals = inputs[word, first:], products[word]
+                for column in range(len(totals)):
+                    total = totals[column]
+                    for row in range(_ROWS_AT_ONCE):
+                        total += factors[row] * rows[row, column]
+                    totals[column] = total
+        for word in range(start, end):
+            for row in range(whole, len(matrix)):
+                _add(products, word, 0, matrix, row, inputs[word, row])
 
 
 @njit(inline="always")
-def _add(total: Floats, row: Floats, weight: np.float32) -> None:
-    for index in range(len(total)):
-        total[index] += weight * row[index]
+def _add(totals: Floats, into: int, column: int, parts: Floats, row: int, weight: float) -> None:
+    """Add a multiple of a row of `parts` to a row of `totals`, from this column on."""
+    if weight:
+        for index in range(uint64(parts.shape[1])):
+            totals[uint64(into), uint64(column) + index] += weight * parts[uint64(row), index]
 
 
 @njit(cache=True, fastmath=True)

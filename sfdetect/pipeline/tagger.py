@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.fewshot.new_types import with_new_types
+from sfdetect.fewshot.new_types import ensure_detectors
 from sfdetect.fewshot.type_storage import load_detectors
 from sfdetect.fewshot.type_tagging import WithNewTypes
 from sfdetect.model.cnn import Cnn
@@ -67,10 +67,10 @@ def load(path: str | Path, model: str | None = None) -> Model:
         find_places = partial(_project_places, project)
     base = _base(Path(path), project, model)
     amendments: list[Amendment] = []
-    if isinstance(base, Cnn) and project:
-        amendments.append(with_new_types(project, base))
-    elif isinstance(base, Cnn):
-        amendments.append(WithNewTypes(base, load_detectors(base, Path(path))))
+    if isinstance(base, Cnn):
+        base.warm_up()
+        detectors = ensure_detectors(project, base) if project else load_detectors(base, Path(path))
+        amendments.append(WithNewTypes(base, detectors))
     if project:
         amendments.append(WithAnswers(project))
     if has_places:

@@ -96,7 +96,8 @@ def _unknown_words(
     model: Cnn, dictionary: Dictionary, asked: set[str], passages: list[str]
 ) -> list[WordQuestion]:
     """The commonest words that no dictionary explains, leaving out texts that are in English."""
-    own = [text for text in passages if sum(map(model.lexicon.leaning, words(text))) <= 0]
+    in_english = model.lexicon.are_english(list(map(words, passages)))
+    own = [text for text, is_english in zip(passages, in_english, strict=True) if not is_english]
     counts = count_texts_with(own)
     listed = {target for english, target in dictionary.pairs if english != target}
     listed.update(asked, (target for _, target in dictionary.confirmed))

@@ -1,92 +1,118 @@
 """Many texts at once. Each distinct chunk between spaces is analysed only once."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from numba import njit
 from numpy.typing import NDArray
 
-from sfdetect.text.folding import CharacterMap, fold
-from sfdetect.text.tokens import SENTENCE_END, is_plain_letter, symbols, word_spans
+from sfdetect.text.folding import fold, fold_character
+from sfdetect.text.packed import (
+    LINE_FEED,
+    SPACE,
+    Codes,
+    Packed,
+    Positions,
+    lengths_of,
+    pack,
+    starts_of,
+)
+from sfdetect.text.tokens import SENTENCE_END, is_plain_letter, symbols_of_each, word_spans
+from sfdetect.text.vocabulary import Numbers, Vocabulary
 
-Positions = NDArray[np.int64]
-
-_NOT_BARE = "\0"
+END = 0
+"""The number of `SENTENCE_END` among a `Splitter`'s symbols."""
 
 
 class Chunks(NamedTuple):
-    """Texts cut at every space and line feed, so that the chunks' lengths give their offsets."""
+    """Texts cut at every space and line feed."""
 
-    distinct: list[str]
-    ids: NDArray[np.int32]
-    """Positions in `distinct`."""
-    text_starts: NDArray[np.int32]
-    """Positions in `ids`, with one more entry than there are texts."""
+    pieces: Packed
+    text_starts: Positions
+    """Positions in `pieces`, with one more entry than there are texts."""
 
 
 def split_chunks(texts: Sequence[str]) -> Chunks:
-    lines = pa.array([text.replace("\n", " ") for text in texts], pa.large_string())
-    split = pc.split_pattern(lines, " ")
-    encoded = split.values.dictionary_encode()
-    return Chunks(
-        encoded.dictionary.to_pylist(), encoded.indices.to_numpy(), split.offsets.to_numpy()
-    )
+    codes, text_starts = pack(texts)
+    starts = _chunk_starts(codes)
+    return Chunks(Packed(codes, starts), np.searchsorted(starts, text_starts))
 
 
-def _fold_letter(character: str) -> str:
+class Splitter:
+    """Remembers what the chunks that it has met consist of."""
+
+    def __init__(self) -> None:
+        self.chunks, self.symbols = Vocabulary(), Vocabulary()
+        self.symbols.add(pack([SENTENCE_END]))
+        self.parts, self.part_starts = np.empty(0, np.int32), np.zeros(1, np.int32)
+        """Chunk `n` is the symbols numbered `parts[part_starts[n]:part_starts[n + 1]]`."""
+
+    def number(self, chunks: Packed) -> Numbers:
+        first = self.chunks.size
+        numbers = self.chunks.add(chunks)
+        if self.chunks.size > first:
+            found, counts = _symbols_in(self.chunks.strings(first))
+            self.part_starts = extended(self.part_starts, np.cumsum(counts) + len(self.parts))
+            self.parts = extended(self.parts, self.symbols.add(found))
+        return numbers
+
+
+def extended(array: NDArray, more: NDArray) -> NDArray:
+    return np.concatenate((array, more), dtype=array.dtype)
+
+
+@cache
+def _is_bare(character: str) -> bool:
     # A few letters fold to nothing, which `fold` does only inside a word.
-    if is_plain_letter(character) and fold(f"a{character}") != "a":
-        return fold(character)
-    return " " if character == " " else _NOT_BARE
+    return is_plain_letter(character) and fold(f"a{character}") != "a"
 
 
-_BARE = CharacterMap(_fold_letter)
-
-
-def chunk_symbols(chunks: Sequence[str]) -> tuple[list[str], Positions]:
-    """The chunks' `symbols` end to end, and where each chunk's start.
+def _symbols_in(chunks: Packed) -> tuple[Packed, Positions]:
+    """The chunks' `symbols` end to end, and how many each has.
 
     Most chunks are one bare word, which only needs folding.
     """
-    folded = " ".join(chunks).translate(_BARE).split(" ")
-    found = [
-        (word,) if word and _NOT_BARE not in word else symbols(chunk)
-        for chunk, word in zip(chunks, folded, strict=False)
-    ]
-    return list(chain.from_iterable(found)), _starts(_lengths(found))
+    is_bare = chunks.consist_of(_is_bare)
+    found, counts = symbols_of_each(chunks.take(np.flatnonzero(~is_bare)).unpack())
+    every_count = np.ones(chunks.size, np.int64)
+    every_count[~is_bare] = counts
+    order = np.repeat(np.arange(chunks.size), every_count)
+    order[~is_bare[order]] = chunks.size + np.arange(len(found))
+    return chunks.translate(fold_character).followed_by(pack(found)).take(order), every_count
 
 
 class Wording:
     """The `words` and `word_spans` of many texts, by position among all of their words."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        self._chunks = distinct, ids, text_starts = split_chunks(texts)
-        found, starts = chunk_symbols(distinct)
-        every = np.array(found, object)
-        is_word = every != SENTENCE_END
-        self._words, self._first_words = every[is_word], _starts(is_word)[starts]
-        self._words_before = _starts(np.diff(self._first_words)[ids])
-        self.text_starts = self._words_before[text_starts]
+        self._chunks, self._splitter = split_chunks(texts), Splitter()
+        self._numbers = self._splitter.number(self._chunks.pieces)
+        is_word = self._splitter.parts != END
+        self._words = self._splitter.parts[is_word]
+        self._first_words = starts_of(is_word)[self._splitter.part_starts]
+        self._words_before = starts_of(np.diff(self._first_words)[self._numbers])
+        self.text_starts = self._words_before[self._chunks.text_starts]
 
     def words(self, positions: Positions) -> NDArray[np.object_]:
         holders, places = self._find(positions)
-        return self._words[self._first_words[self._chunks.ids[holders]] + places]
+        numbers = self._words[self._first_words[self._numbers[holders]] + places]
+        needed, which = _needed(self._splitter.symbols, numbers)
+        return np.array(needed, object)[which]
 
     def spans(self, positions: Positions) -> Positions:
         """A row for each word: its start and end in its own text."""
-        distinct, ids, text_starts = self._chunks
+        (_, starts), text_starts = self._chunks
         holders, places = self._find(positions)
-        characters_before = _starts(_lengths(distinct)[ids] + 1)
         openers = text_starts[np.searchsorted(text_starts, holders, "right") - 1]
-        offsets = characters_before[holders] - characters_before[openers]
+        offsets = starts[holders] - starts[openers]
 
-        needed, which = np.unique(ids[holders], return_inverse=True)
-        inside = [word_spans(distinct[chunk]) for chunk in needed.tolist()]
+        needed, which = _needed(self._splitter.chunks, self._numbers[holders])
+        inside = list(map(word_spans, needed))
         spans = np.array(list(chain.from_iterable(inside)), np.int64).reshape(-1, 2)
-        return spans[_starts(_lengths(inside))[which] + places] + offsets[:, None]
+        return spans[starts_of(lengths_of(inside))[which] + places] + offsets[:, None]
 
     def _find(self, positions: Positions) -> tuple[Positions, Positions]:
         """The chunk that holds each word, and the word's place in it."""
@@ -94,9 +120,22 @@ class Wording:
         return holders, positions - self._words_before[holders]
 
 
-def _lengths(items: Sequence[Sequence]) -> Positions:
-    return np.fromiter(map(len, items), np.int64, len(items))
+def _needed(vocabulary: Vocabulary, numbers: Numbers) -> tuple[list[str], Positions]:
+    """The distinct strings with these numbers, and each number's place among them."""
+    is_needed = np.zeros(vocabulary.size, np.bool_)
+    is_needed[numbers] = True
+    needed = vocabulary.strings().take(np.flatnonzero(is_needed)).unpack()
+    return needed, starts_of(is_needed)[numbers]
 
 
-def _starts(lengths: NDArray) -> Positions:
-    return np.append(0, np.cumsum(lengths))
+@njit(cache=True, nogil=True)
+def _chunk_starts(codes: Codes) -> Positions:
+    count = 0
+    for at in range(len(codes)):
+        count += (codes[at] == SPACE) | (codes[at] == LINE_FEED)
+    starts, filled = np.zeros(count + 1, np.int64), np.uint64(1)
+    # Every position is written and only a chunk's start is kept, which needs no branch.
+    for at in range(len(codes)):
+        starts[filled] = at + 1
+        filled += np.uint64((codes[at] == SPACE) | (codes[at] == LINE_FEED))
+    return starts

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import regex
 
@@ -19,7 +20,7 @@ _ETHIOPIC_VOWELS = {"ሃ": "ሀ", "ኣ": "አ"}
 _ARABIC_VARIANTS = {"ی": "ي", "ى": "ي", "ک": "ك"}
 
 
-class CharacterMap(dict[int, str]):
+class _CharacterMap(dict[int, str]):
     """A table for `str.translate` that works out each character when it first meets it."""
 
     def __init__(self, convert: Callable[[str], str]) -> None:
@@ -30,7 +31,8 @@ class CharacterMap(dict[int, str]):
         return self[code]
 
 
-def _fold_character(character: str) -> str:
+@cache
+def fold_character(character: str) -> str:
     if character in APOSTROPHES:
         return "'"
     for variants in (_ETHIOPIC_HOMOPHONES, _ETHIOPIC_VOWELS, _ARABIC_VARIANTS):
@@ -39,14 +41,17 @@ def _fold_character(character: str) -> str:
     return "".join(_OPTIONAL.sub("", caseless).split())
 
 
-def _romanise_character(character: str) -> str:
+@cache
+def romanise_character(character: str) -> str:
+    if character.isascii():
+        return character
     from anyascii import anyascii
 
-    return character if character.isascii() else "".join(anyascii(character).lower().split())
+    return "".join(anyascii(character).lower().split())
 
 
-_FOLDED = CharacterMap(_fold_character)
-_ROMANISED = CharacterMap(_romanise_character)
+_FOLDED = _CharacterMap(fold_character)
+_ROMANISED = _CharacterMap(romanise_character)
 
 
 def fold(word: str) -> str:

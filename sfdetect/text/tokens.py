@@ -4,8 +4,8 @@ No rule looks across white space, so a text's symbols are those of its white-spa
 chunks, one after another. Fast tagging relies on this to analyse each distinct chunk once.
 """
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import regex
@@ -52,6 +52,15 @@ def symbols(text: str) -> list[str]:
     if _has_unspaced(text):
         return [token.symbol for token in tokens(text)]
     return [fold(word) for word in _TOKEN.findall(text)]
+
+
+def symbols_of_each(chunks: Sequence[str]) -> tuple[list[str], list[int]]:
+    """The `symbols` of many short texts end to end, and how many each has."""
+    if _has_unspaced("".join(chunks)):
+        found = list(map(symbols, chunks))
+        return list(chain.from_iterable(found)), list(map(len, found))
+    found = list(map(_TOKEN.findall, chunks))
+    return list(map(fold, chain.from_iterable(found))), list(map(len, found))
 
 
 def words(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfdetect import threads
 from sfdetect.lexicon.learning import Embeddings
 from sfdetect.lexicon.lexicon import Lexicon
 from sfdetect.lexicon.spelling import rarity_among
@@ -95,7 +96,7 @@ def test_results_survive_forgetting_and_threads(pair, monkeypatch):
     texts = [f"Nou pa gen dlo{n}, ni manje {n % 7}. Help bezwen{n % 50} ማይ" for n in range(300)]
     expected = list(replace(pair.model).predict(texts))
     monkeypatch.setattr(engine, "_TABLE_BYTES", 30_000)
-    monkeypatch.setattr(engine, "_FEWEST_FOR_A_THREAD", 3)
+    monkeypatch.setattr(threads, "_FEWEST_FOR_A_THREAD", 3)
     monkeypatch.setattr(cnn, "_CHARACTERS_AT_ONCE", 900)
     cramped = replace(pair.model)
     with ThreadPoolExecutor(3) as pool:
@@ -104,11 +105,11 @@ def test_results_survive_forgetting_and_threads(pair, monkeypatch):
 
 @given(texts=TEXTS)
 def test_reading_by_chunks_finds_the_words_and_sentences_of_the_whole_text(texts):
-    reader = Reader(LEXICON)
-    (numbers, sentence_starts, text_starts), _ = reader.read(texts)
+    (numbers, sentence_starts, text_starts), new = Reader(LEXICON).read(texts)
+    spellings = new.words.unpack()
     for row, text in enumerate(texts):
         first, last = sentence_starts[text_starts[row : row + 2]]
-        assert [reader.words[number] for number in numbers[first:last]] == words(text)
+        assert [spellings[number] for number in numbers[first:last]] == words(text)
         assert text_starts[row + 1] - text_starts[row] == len(sentences(text))
 
 
