@@ -7,9 +7,9 @@ from pathlib import Path
 from sfdetect.errors import InputError
 from sfdetect.formats.detect import is_xml, table_sheets
 from sfdetect.formats.dictionaries import read_dictionary
+from sfdetect.formats.headings import count_expected
 from sfdetect.formats.language_codes import language_name
 from sfdetect.formats.replies import optional_column, yes_or_no
-from sfdetect.formats.sheets import count_expected
 from sfdetect.formats.source import open_source
 from sfdetect.formats.tables import Table, read_table, write_table
 from sfdetect.project import Project
