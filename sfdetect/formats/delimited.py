@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain, dropwhile, islice
+from itertools import dropwhile, islice
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
@@ -25,7 +25,8 @@ TAB = "\t"
 NO_DELIMITER = "\x1f"
 """Stands in for the delimiter of a table with one column."""
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
-_WELL_QUOTED = re.compile(r'[^"]*|"(?:[^"]|"")*+"')
+_WELL_QUOTED = re.compile(r'(?:"(?:[^"]|"")*+"|[^"\t]*+)')
+_WELL_QUOTED_ROW = re.compile(rf"{_WELL_QUOTED.pattern}(?:\t{_WELL_QUOTED.pattern})*+")
 _SAMPLE_LINES = 300
 
 
@@ -110,10 +111,19 @@ def _trial(
 
 def _has_bare_quotes(lines: list[str]) -> bool:
     """Many tab-separated files never quote, so a quotation mark in them is only text."""
-    with_quotes = [line.rstrip("\r\n").split(TAB) for line in lines if '"' in line]
-    width = max((line.count(TAB) + 1 for line in lines[:HEADER_SEARCH_ROWS]), default=0)
-    are_whole_rows = width > 1 and all(len(cells) >= width for cells in with_quotes)
-    return are_whole_rows and not all(map(_WELL_QUOTED.fullmatch, chain(*with_quotes)))
+    top = lines[:HEADER_SEARCH_ROWS]
+    tabs = max((line.count(TAB) for line in top if '"' not in line), default=0)
+    tabs = tabs or min((line.count(TAB) for line in top if TAB in line), default=0)
+    with_quotes = [line.rstrip("\r\n") for line in lines if '"' in line]
+    if not tabs or any(line.count(TAB) < tabs for line in with_quotes):
+        return False  # A quoted cell may run over several lines.
+    return not all(
+        # A quoted cell that holds a tab makes its row look too long.
+        _WELL_QUOTED_ROW.fullmatch(line)
+        if line.count(TAB) > tabs
+        else all(map(_WELL_QUOTED.fullmatch, line.split(TAB)))
+        for line in with_quotes
+    )
 
 
 def _parse(name: str, lines: Iterable[str], dialect: Dialect, number: int) -> Iterator[Row]:

@@ -26,6 +26,13 @@ def test_what_is_written_reads_back(tmp_path, suffix, pairs):
     assert (table.header, table.rows) == (["id", "a", "b"], rows)
 
 
+@pytest.mark.parametrize("text", ["dlo\tmanje", 'li di "dlo"\t\tsouple', "\tdlo"])
+def test_a_tab_inside_a_quoted_cell_stays_there(tmp_path, text):
+    rows = [["1", text, "water"], ["2", "Bonjou", ""]]
+    write_table(tmp_path / "t.tsv", ["id", "text", "types"], rows)
+    assert read_table(tmp_path / "t.tsv").rows == rows
+
+
 def test_columns_lines_and_padding(saved):
     table = read_table(saved("t.csv", 'Title\n\n Message ID ,Types,\n1,"a\nb"\n\n2\n'), ["types"])
     assert table.rows == [["1", "a\nb"], ["2", ""]]
