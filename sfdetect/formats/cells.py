@@ -10,6 +10,9 @@ from typing import Any, TypeAlias
 Column: TypeAlias = Any
 """A list, or an Arrow array: one that nobody looks at never becomes Python objects."""
 
+NOT_GIVEN = ("", "-", "–", "—", "none", "n/a", "#n/a", "na", "nan", "null")
+"""What stands for a missing label or number. In a message or a dictionary these are words."""
+
 _IGNORED_IN_NAMES = re.compile(r"[\s\ufeff\u200b\u200e\u200f-]|(?<=\w)_")
 _WORD = re.compile(r"(?<![^\s፡])[^\w\s]{0,3}[^\W\d_]")
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
@@ -62,6 +65,14 @@ def as_text(value: object) -> str:
         case list() | dict():
             return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
+
+
+def parse_number(cell: str) -> float | None:
+    """A score or a coordinate, also once a spreadsheet has given it a decimal comma or a %."""
+    digits = cell.strip().replace(",", ".").replace("−", "-")
+    if digits.endswith("%"):
+        return float(digits[:-1]) / 100
+    return float(digits) if digits else None
 
 
 def values_of(column: Column) -> list:

@@ -19,11 +19,6 @@ def iso_date(value: object, day_first: bool | None) -> str | None:
     return moment.isoformat() if moment else None
 
 
-def needs_day_order(values: Iterable[object]) -> bool:
-    """Whether some value, such as 01/02/2024, can be read two ways."""
-    return any(_is_ambiguous(value) for value in values)
-
-
 def settle_day_order(values: Iterable[object]) -> bool | None:
     """Whether the day comes first in a whole column, if anything in it shows that."""
     timed: set[tuple[date, date]] = set()
@@ -44,7 +39,8 @@ def settle_day_order(values: Iterable[object]) -> bool | None:
     return None
 
 
-def _is_ambiguous(value: object) -> bool:
+def is_ambiguous(value: object) -> bool:
+    """Whether a value, such as 01/02/2024, can be read two ways."""
     match = _NUMERIC.match(value.strip()) if isinstance(value, str) else None
     return bool(match and not _day(match, None) and _day(match, True))
 

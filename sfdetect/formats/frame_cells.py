@@ -5,7 +5,7 @@ A cell holds one value if all the frames agree, and `water: dlo | food: manje` i
 
 from collections.abc import Mapping, Sequence
 
-from sfdetect.formats.cells import transposed
+from sfdetect.formats.cells import parse_number, transposed
 from sfdetect.records import Evidence, Frame, Place
 
 FRAME_COLUMNS = (
@@ -108,11 +108,3 @@ def _evidence(spans: str, glosses: str, text: str) -> tuple[Evidence, ...]:
 def _place(cells: Mapping[str, str]) -> Place:
     latitude, longitude = (parse_number(cells[name]) for name in ("latitude", "longitude"))
     return Place(cells["place_id"], cells["place"], 0, 0, "", latitude, longitude)
-
-
-def parse_number(cell: str) -> float | None:
-    """A score or a coordinate, also once a spreadsheet has given it a decimal comma or a %."""
-    digits = cell.strip().replace(",", ".").replace("−", "-")
-    if digits.endswith("%"):
-        return float(digits[:-1]) / 100
-    return float(digits) if digits else None

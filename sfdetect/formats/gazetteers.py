@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from sfdetect.errors import InputError
 from sfdetect.formats import detect
-from sfdetect.formats.cells import listed, texts_of
+from sfdetect.formats.cells import NOT_GIVEN, listed, parse_number
 from sfdetect.formats.sheets import Sheet
 from sfdetect.formats.source import Source, open_source
 from sfdetect.text import words
@@ -20,10 +21,15 @@ _GEONAMES_ROW = re.compile(r"\s*\d+(?:\t[^\t\n]*){5}\t[A-Z]?\t")
 _PLACE_FEATURE = re.compile(r"P\.|A\.ADM|L\.(?:LCTY|AREA|RGN)|T\.ISL|S\.CMP")
 _ADMIN_COLUMN = re.compile(r"adm(?:in)?([1-9])(.*)")
 _NAME_COLUMN = re.compile(r"(?:ref|alt)?(?:name)?(?:alt)?\d?(?!id)(?:[a-z]{2})?")
+# Three digits after a separator are thousands, unless more than three come before it.
+_FRACTION = re.compile(r"(?<=\d{4})[.,]\d+$|[.,](?:\d{1,2}|\d{4,})$")
 _EXPECTED = (
     *("name", "latitude", "longitude"),
     *(f"adm{level}_{part}" for level in range(5) for part in ("en", "fr", "name", "pcode")),
 )
+
+Position = tuple[float | None, float | None]
+"""Latitude and longitude."""
 
 
 @dataclass
@@ -79,22 +85,23 @@ def read_gazetteer(path: Path) -> list[Entry]:
     return entries
 
 
-def number(cell: str, limit: float, where: str) -> float | None:
-    """A coordinate, written with a decimal point or comma, or None for an empty cell."""
-    if not cell.strip():
+def parse_position(latitude: str, longitude: str, where: str) -> Position:
+    return _degrees(latitude, 90, where), _degrees(longitude, 180, where)
+
+
+def parse_population(cell: str) -> int:
+    """A whole number, with any separator between its thousands."""
+    return int(re.sub(r"\D", "", _FRACTION.sub("", cell)) or 0)
+
+
+def _degrees(cell: str, limit: float, where: str) -> float | None:
+    if cell.strip().lower() in NOT_GIVEN:
         return None
-    try:
-        value = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        value = float("nan")
-    if not abs(value) <= limit:
-        raise InputError(f"{where}: {cell!r} is no coordinate. Write degrees, such as -72.34.")
-    return value
-
-
-def people(cell: str) -> int:
-    """A population, with any separator between its thousands."""
-    return int(re.sub(r"[.,]\d{1,2}$|\D", "", cell) or 0)
+    with suppress(ValueError):
+        value = parse_number(cell)
+        if value is not None and abs(value) <= limit:
+            return value
+    raise InputError(f"{where}: {cell!r} is no coordinate. Write degrees, such as -72.34.")
 
 
 def _written_by_people(names: Iterable[str]) -> list[str]:
@@ -130,9 +137,8 @@ def _geonames(lines: Iterable[str], path: str) -> Iterator[Entry]:
                 id.strip(),
                 name,
                 _written_by_people([ascii_name, *others.split(",")]),
-                number(latitude, 90, where),
-                number(longitude, 180, where),
-                people(cells[14]),
+                *parse_position(latitude, longitude, where),
+                parse_population(cells[14]),
             )
 
 
@@ -153,7 +159,7 @@ def _from_tables(tables: list[Sheet]) -> list[Entry]:
             f"with columns such as ADM2_EN and ADM2_PCODE, or name. It has "
             f"{listed(tables[0].header)}."
         )
-    return [entry for table in plain for entry in _plain_places(table)]
+    return list(_plain_places(plain))
 
 
 def _columns(table: Sheet) -> dict[str, int]:
@@ -191,17 +197,25 @@ def _admin_units(table: Sheet) -> Iterator[Entry]:
         yield from units
 
 
-def _plain_places(table: Sheet) -> Iterator[Entry]:
-    columns = _columns(table)
-    for row, position in _located_rows(table):
-        cells = {title: row[index] for title, index in columns.items()}
-        if name := cells["name"]:
-            others = re.split(r"[,;|]", cells.get("alternatenames", ""))
-            id = cells.get("id") or cells.get("pcode") or cells.get("geonameid") or name
-            yield Entry(id, name, others, *position, people(cells.get("population", "")))
+def _plain_places(tables: list[Sheet]) -> Iterator[Entry]:
+    namesakes: dict[str, dict[Position, int]] = {}
+    for table in tables:
+        columns = _columns(table)
+        for row, position in _located_rows(table):
+            cells = {title: row[index] for title, index in columns.items()}
+            if not (name := cells["name"]):
+                continue
+            id = cells.get("id") or cells.get("pcode") or cells.get("geonameid")
+            if not id:
+                # Rows with one id are one place, so a namesake elsewhere needs its own.
+                seen = namesakes.setdefault(name, {})
+                count = seen.setdefault(position, len(seen) + 1)
+                id = f"{name} ({count})" if count > 1 else name
+            others = re.findall(r"[^,;|\s][^,;|]*", cells.get("alternatenames", ""))
+            yield Entry(id, name, others, *position, parse_population(cells.get("population", "")))
 
 
-def _located_rows(table: Sheet) -> Iterator[tuple[list[str], tuple[float | None, float | None]]]:
+def _located_rows(table: Sheet) -> Iterator[tuple[list[str], Position]]:
     """Each row, with its latitude and longitude."""
     columns = _columns(table)
     latitude, longitude = (
@@ -211,15 +225,10 @@ def _located_rows(table: Sheet) -> Iterator[tuple[list[str], tuple[float | None,
             ("longitude", "lon", "long", "lng", "centerlon", "xcoord"),
         )
     )
-    rows = (
-        row
-        for block in table.blocks()
-        for row in zip(block.lines, *map(texts_of, block.columns), strict=True)
-    )
-    for line, *cells in rows:
+    for line, cells in table.text_rows():
         row = [cell.strip() for cell in cells]
         if latitude is None or longitude is None:
             yield row, (None, None)
         else:
             where = f"{table.name} line {line}"
-            yield row, (number(row[latitude], 90, where), number(row[longitude], 180, where))
+            yield row, parse_position(row[latitude], row[longitude], where)

@@ -53,10 +53,7 @@ def _values(name: str, text: str, line: int) -> Iterator[Numbered]:
             if may_be_deep and _is_too_deep(value):
                 raise RecursionError
         except RecursionError:
-            raise InputError(
-                f"{name} nests deeper than the limit of {limits.NESTING} levels. "
-                "Check that it is the right file."
-            ) from None
+            raise limits.too_deep(name) from None
         except ValueError as error:
             raise InputError(
                 f"{name} line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON "

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sfdetect.errors import InputError
+from sfdetect.formats.cells import NOT_GIVEN
 from sfdetect.formats.layout import TEXT_NAMES
 from sfdetect.formats.tables import Table, read_table
 from sfdetect.situations import FIELD_VALUES
 
 TYPES_NAMES = ("types", "type", "labels", "label", "categories", "category")
-_NOT_GIVEN = ("", "-", "–", "—", "none", "n/a", "na", "null")
 # Brackets and quotation marks come with lists saved from Python or JSON.
 _BETWEEN_TYPES = re.compile(r"""[\s,;|\[\]"'\u200b]+""")
 _SPELLINGS = {"true": "yes", "y": "yes", "1": "yes", "false": "no", "n": "no", "0": "no"}
@@ -30,7 +30,7 @@ def parse_types(cell: str) -> tuple[str, ...]:
     """The distinct names in a cell such as `Water, food`. An empty cell or `none` has none."""
     parts = _BETWEEN_TYPES.split(unicodedata.normalize("NFKC", cell).lower())
     names = (part.rstrip(".") for part in parts)
-    return tuple(dict.fromkeys(name for name in names if name not in _NOT_GIVEN))
+    return tuple(dict.fromkeys(name for name in names if name not in NOT_GIVEN))
 
 
 def read_labelled(path: Path) -> list[LabelledText]:
@@ -53,7 +53,7 @@ def read_labelled(path: Path) -> list[LabelledText]:
 
 def _field(table: Table, name: str) -> list[str]:
     cells = [cell.strip().lower() for cell in table.column(name)]
-    values = ["" if cell in _NOT_GIVEN else _SPELLINGS.get(cell, cell) for cell in cells]
+    values = ["" if cell in NOT_GIVEN else _SPELLINGS.get(cell, cell) for cell in cells]
     allowed = FIELD_VALUES[name]
     if set(values).isdisjoint(allowed):
         return [""] * len(values)  # The user's own column, such as a status of `open`.

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sfdetect.errors import InputError
-from sfdetect.formats.cells import count_words, find_column, listed, name_key, texts_of
+from sfdetect.formats.cells import count_words, find_column, listed, name_key, texts_of, values_of
+from sfdetect.formats.dates import is_ambiguous, settle_day_order
 from sfdetect.formats.sheets import Sheet
 
 TEXT_NAMES = (
@@ -27,6 +28,7 @@ DATE_NAMES = (
 KOBO_PARENT = "_submission__id"
 _USHAHIDI_TEXT = "Unstructured Description"
 _USHAHIDI_LABELS = ("title", "categories", "survey", "contact", "source")
+DATE_SAMPLE_ROWS = 1_000
 _SAMPLE_ROWS = 2_000
 
 logger = logging.getLogger(__name__)
@@ -79,6 +81,14 @@ def choose_sheets(
 def date_column(sheet: Sheet) -> int | None:
     named = find_column(sheet.header, DATE_NAMES)
     return next(iter(_tagged(sheet, "#date")), named)
+
+
+def day_order(sheet: Sheet, column: int) -> bool | None:
+    """Whether the day comes first. The whole column is read only if its top leaves doubt."""
+    values: Iterable[object] = values_of(sheet.sample.columns[column][:DATE_SAMPLE_ROWS])
+    if any(map(is_ambiguous, values)):
+        values = (value for block in sheet.blocks() for value in values_of(block.columns[column]))
+    return settle_day_order(values)
 
 
 def _layout(sheet: Sheet, text: tuple[int, ...], id_column: str | None) -> Layout:

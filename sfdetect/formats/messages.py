@@ -11,9 +11,16 @@ from sfdetect.errors import InputError
 from sfdetect.formats import detect, limits
 from sfdetect.formats.batches import MessageBatch, Origin, rebatched
 from sfdetect.formats.cells import name_key, take, texts_of, values_of
-from sfdetect.formats.dates import needs_day_order, settle_day_order
+from sfdetect.formats.dates import is_ambiguous
 from sfdetect.formats.folders import message_files, readable_files
-from sfdetect.formats.layout import ID_NAMES, TEXT_NAMES, Layout, choose_sheets
+from sfdetect.formats.layout import (
+    DATE_SAMPLE_ROWS,
+    ID_NAMES,
+    TEXT_NAMES,
+    Layout,
+    choose_sheets,
+    day_order,
+)
 from sfdetect.formats.sheets import Block, Sheet, is_blank
 from sfdetect.formats.source import Source, open_source
 
@@ -140,18 +147,15 @@ class Messages:
     def _day_order(self, sheet: Sheet, column: int | None) -> bool | None:
         if column is None or self.day_first is not None:
             return self.day_first
-        sample = values_of(sheet.sample.columns[column][:1000])
-        if not needs_day_order(sample):
-            return settle_day_order(sample)
-        order = settle_day_order(
-            value for block in sheet.blocks() for value in values_of(block.columns[column])
-        )
-        if order is None:
+        order = day_order(sheet, column)
+        sample = values_of(sheet.sample.columns[column][:DATE_SAMPLE_ROWS]) if order is None else []
+        if example := next(filter(is_ambiguous, sample), None):
             logger.warning(
                 "%s has dates such as %s, where the day or the month may come first, so these "
-                "messages have no date. Write the dates as in 2024-03-13.",
+                "messages have no date. Write the dates as in 2024-03-13, or give predict "
+                "--day-first or --month-first.",
                 sheet.name,
-                next(value for value in sample if needs_day_order([value])),
+                example,
             )
         return order
 

@@ -10,12 +10,12 @@ import orjson
 
 from sfdetect.errors import InputError
 from sfdetect.formats import detect
-from sfdetect.formats.cells import as_text, find_column, listed, texts_of, values_of
-from sfdetect.formats.dates import iso_date, settle_day_order
-from sfdetect.formats.frame_cells import FRAME_COLUMNS, parse_frames, parse_number
+from sfdetect.formats.cells import as_text, find_column, listed, parse_number, texts_of, values_of
+from sfdetect.formats.dates import iso_date
+from sfdetect.formats.frame_cells import FRAME_COLUMNS, parse_frames
 from sfdetect.formats.headings import count_expected
 from sfdetect.formats.labelled import parse_types
-from sfdetect.formats.layout import date_column
+from sfdetect.formats.layout import date_column, day_order
 from sfdetect.formats.result_tables import SCORE_PREFIX
 from sfdetect.formats.sheets import Block, Sheet
 from sfdetect.formats.source import Source, open_source
@@ -103,13 +103,7 @@ def _frame(frame: dict[str, Any]) -> Frame:
 
 def _table_results(sheet: Sheet) -> Iterator[Result]:
     dates = date_column(sheet)
-    day_first = None
-    if dates is not None and not all(
-        iso_date(v, None) == iso_date(v, True) for v in values_of(sheet.sample.columns[dates])
-    ):
-        day_first = settle_day_order(
-            value for block in sheet.blocks() for value in values_of(block.columns[dates])
-        )
+    day_first = None if dates is None else day_order(sheet, dates)
     for block in sheet.blocks():
         stamps = [None] * len(block) if dates is None else values_of(block.columns[dates])
         for line, row, stamp in zip(block.lines, _named_cells(sheet, block), stamps, strict=True):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
-from sfdetect.formats.cells import Column, as_text, transposed
+from sfdetect.formats.cells import Column, as_text, texts_of, transposed
 
 _BLOCK_ROWS = 5_000
 _BLOCK_CELLS = 500_000
@@ -31,6 +31,10 @@ class Block:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def text_rows(self) -> Iterator[Row]:
+        rows = zip(self.lines, *map(texts_of, self.columns), strict=True)
+        return (Row(line, cells) for line, *cells in rows)
+
 
 @dataclass
 class Sheet:
@@ -51,6 +55,9 @@ class Sheet:
     @cached_property
     def sample(self) -> Block:
         return next(self.blocks(), Block(self.header, [[] for _ in self.header], []))
+
+    def text_rows(self) -> Iterator[Row]:
+        return (row for block in self.blocks() for row in block.text_rows())
 
 
 def is_blank(cells: Iterable[Any]) -> bool:
@@ -77,12 +84,8 @@ def grouped(rows: Iterable[Row]) -> Iterator[list[Row]]:
         yield group
         probe = [row.cells for row in group[:: len(group) // 20 + 1]]
         characters = sum(len(str(cells)) for cells in probe) / len(probe)
-        size = (
-            int(
-                min(_BLOCK_ROWS, _BLOCK_CELLS / (len(probe[0]) + 1), _BLOCK_CHARACTERS / characters)
-            )
-            + 1
-        )
+        fitting = min(_BLOCK_CELLS / (len(probe[0]) + 1), _BLOCK_CHARACTERS / characters)
+        size = min(_BLOCK_ROWS, int(fitting)) + 1
 
 
 def blocks_of(name: str, header: list[str], rows: Iterable[Row]) -> Iterator[Block]:

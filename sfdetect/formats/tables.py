@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sfdetect.errors import InputError, OutputError
 from sfdetect.files import replacing
-from sfdetect.formats.cells import find_column, listed, texts_of, transposed
+from sfdetect.formats.cells import find_column, listed, transposed
 from sfdetect.formats.detect import table_sheets
 from sfdetect.formats.headings import count_expected
 from sfdetect.formats.sheets import Sheet
@@ -54,7 +54,7 @@ def _whole(name: str, sheet: Sheet) -> Table:
     header, rows, lines = sheet.header, [], []
     for block in sheet.blocks():
         header = block.header
-        for line, *cells in zip(block.lines, *map(texts_of, block.columns), strict=True):
+        for line, cells in block.text_rows():
             if "".join(cells).strip():
                 rows.append(list(map(restored, cells)) if sheet.is_delimited else cells)
                 lines.append(line)

@@ -2,6 +2,7 @@
 
 import gzip
 import re
+import zlib
 from collections.abc import Iterable
 from io import BufferedReader
 from itertools import chain, islice
@@ -24,7 +25,7 @@ def read_word2vec(path: Path, limit: int | None = None) -> WordVectors:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             found = _read(file, path, limit)
-    except (EOFError, gzip.BadGzipFile) as error:
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{path} is damaged or cut short. Copy or download it again.") from error
     if not found.vectors.size:
         raise InputError(f"{path} holds no word vectors. {_FORMATS}")

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from sfdetect.errors import InputError
 from sfdetect.formats import detect
-from sfdetect.formats.cells import as_text, listed, texts_of
+from sfdetect.formats.cells import as_text, listed
 from sfdetect.formats.delimited import NO_DELIMITER, TAB, find_dialect, read_rows
 from sfdetect.formats.headings import HEADER_SEARCH_ROWS
 from sfdetect.formats.language_codes import (
@@ -79,11 +79,7 @@ def _rows(source: Source) -> list[Row]:
         )
     elif not detect.is_text(source) or detect.is_xml(source) or detect.is_json(source):
         (sheet,) = detect.table_sheets(source, ())
-        rows = [Row(0, sheet.header)] + [
-            Row(line, cells)
-            for block in sheet.blocks()
-            for line, *cells in zip(block.lines, *map(texts_of, block.columns), strict=True)
-        ]
+        rows = [Row(0, sheet.header), *sheet.text_rows()]
         if len(rows) == 2 < len(sheet.header):  # One JSON object, from word to translation.
             rows = [Row(1, list(pair)) for pair in zip(sheet.header, rows[1].cells, strict=True)]
     else:

@@ -21,10 +21,7 @@ def elements(source: Source, tag: str) -> Iterator[Element]:
         for event, element in iterparse(source.bytes_from(start), ("start", "end")):
             depth += 1 if event == "start" else -1
             if depth > limits.NESTING:
-                raise InputError(
-                    f"{source.name} nests deeper than the limit of {limits.NESTING} levels. "
-                    "Check that it is the right file."
-                )
+                raise limits.too_deep(source.name)
             if event == "end":
                 element.tag = element.tag.rpartition("}")[2]
                 if element.tag == tag:

@@ -3,12 +3,10 @@
 import logging
 from pathlib import Path
 
-from sfdetect.formats.gazetteers import check_country, read_country, read_gazetteer
+from sfdetect.formats.gazetteers import read_country, read_gazetteer
 from sfdetect.places.table import PLACES_FILE, PLACES_FORMAT, write_places
 from sfdetect.project import Project
 from sfdetect.project.inputs import dictionary_files, load_dictionary, load_texts, text_files
-
-__all__ = ["check_country", "ensure_places"]
 
 logger = logging.getLogger(__name__)
 

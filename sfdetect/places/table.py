@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from sfdetect.errors import InputError
-from sfdetect.formats.gazetteers import number, people
+from sfdetect.formats.gazetteers import parse_population, parse_position
 from sfdetect.formats.tables import read_table, write_table
 
 PLACES_FILE = "places.tsv"
@@ -73,8 +73,8 @@ def read_places(path: Path) -> list[Row]:
         elif kind in NAME_KINDS:
             id = id or name or text
             if id not in sites:
-                position = number(latitude, 90, where), number(longitude, 180, where)
-                sites[id] = Site(id, name or text, *position, people(population))
+                position = parse_position(latitude, longitude, where)
+                sites[id] = Site(id, name or text, *position, parse_population(population))
             rows.append(Row(Kind(kind), text, sites[id]))
         elif kind in list(Kind):
             rows.append(Row(Kind(kind), text))

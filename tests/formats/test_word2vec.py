@@ -50,6 +50,7 @@ def test_gensim_files_are_read_up_to_a_limit(tmp_path, name, binary):
         ("a.vec", "", "no word vectors"),
         ("a.bin", b"2 300\ndlo \x00\x00", "cut short"),
         ("a.vec.gz", gzip.compress(SPACED.encode(), mtime=0)[:-12], "cut short"),
+        ("a.vec.gz", gzip.compress(b"", mtime=0)[:10] + b"\xff" * 20, "damaged"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, name, content, message):

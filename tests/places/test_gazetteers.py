@@ -84,6 +84,28 @@ def test_bad_gazetteers_name_the_cause(tmp_path, name, content, cause):
         read_gazetteer(tmp_path / name)
 
 
+@pytest.mark.parametrize("missing", ["", "NA", "NaN", "#N/A", "-", "NULL"])
+def test_a_place_may_lack_its_coordinates(tmp_path, missing):
+    (tmp_path / "g.csv").write_text(f"name,lat,lon\nMilo,{missing},{missing}\n", encoding="utf-8")
+    assert read_gazetteer(tmp_path / "g.csv") == [Entry("Milo", "Milo")]
+
+
+@pytest.mark.parametrize(
+    "cell", ["12345", "12,345", "12.345", "12 345", "12345.678", "12,345.6789"]
+)
+def test_a_population_in_any_spelling(tmp_path, cell):
+    (tmp_path / "g.csv").write_text(f"name;population\nMilo;{cell}\n", encoding="utf-8")
+    assert read_gazetteer(tmp_path / "g.csv")[0].population == 12_345
+
+
+def test_distant_namesakes_without_ids_stay_two_places(tmp_path):
+    towns = "name,lat,lon\nBellevue,18.2,-72.5\nBellevue,19.7,-72.2\nJacmel,18.2,-72.5\n"
+    (tmp_path / "towns.csv").write_text(towns, encoding="utf-8")
+    finder = PlaceFinder.load(ensure_places(project_with(tmp_path, 'gazetteer = "towns.csv"')))
+    assert finder.find("nou nan Jacmel").id == "Jacmel"
+    assert finder.find("nou nan Bellevue") is None
+
+
 def test_countries_go_by_code_or_name():
     assert {check_country(code) for code in ("ht", "HTI", " Haïti")} == {"HT"}
     with pytest.raises(InputError, match="not a country"):
