@@ -12,7 +12,7 @@ from sfdetect.errors import InputError
 from sfdetect.files import write_text
 from sfdetect.formats.cells import as_text
 from sfdetect.formats.detect import is_json
-from sfdetect.formats.json_documents import json_values
+from sfdetect.formats.parsers.json_documents import json_values
 from sfdetect.formats.source import open_source
 from sfdetect.formats.tables import Table
 from sfdetect.situations import describe

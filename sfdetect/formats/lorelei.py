@@ -15,7 +15,7 @@ HEADER = ["id", "text", SEGMENTS]
 
 def ltf_rows(source: Source) -> Iterator[Row]:
     """A row for each document, whose text has every segment at its original offset."""
-    from sfdetect.formats.xml_documents import elements
+    from sfdetect.formats.parsers.xml_documents import elements
 
     for number, document in enumerate(elements(source, "DOC"), 1):
         yield Row(number, [document.get("id", ""), *_rebuilt(source.name, document)])

@@ -12,14 +12,14 @@ from sfdetect.errors import InputError
 from sfdetect.formats import detect
 from sfdetect.formats.cells import as_text, find_column, listed, parse_number, texts_of, values_of
 from sfdetect.formats.dates import iso_date
-from sfdetect.formats.frame_cells import FRAME_COLUMNS, parse_frames
 from sfdetect.formats.headings import count_expected
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.layout import date_column, day_order
-from sfdetect.formats.result_tables import SCORE_PREFIX
+from sfdetect.formats.outputs.frame_cells import FRAME_COLUMNS, parse_frames
+from sfdetect.formats.outputs.result_tables import SCORE_PREFIX
 from sfdetect.formats.sheets import Block, Sheet
 from sfdetect.formats.source import Source, open_source
-from sfdetect.formats.writers import restored
+from sfdetect.formats.writers.delimited import restored
 from sfdetect.records import Evidence, Frame, Place
 
 _REQUIRED = ("id", "types")

@@ -11,8 +11,8 @@ from sfdetect.formats.detect import table_sheets
 from sfdetect.formats.headings import count_expected
 from sfdetect.formats.sheets import Sheet
 from sfdetect.formats.source import open_source
-from sfdetect.formats.workbook_writer import write_workbook
-from sfdetect.formats.writers import restored, write_delimited
+from sfdetect.formats.writers.delimited import restored, write_delimited
+from sfdetect.formats.writers.workbooks import write_workbook
 
 
 @dataclass

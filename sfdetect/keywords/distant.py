@@ -11,7 +11,7 @@ from sfdetect.cluster import ROWS_PER_TASK, map_batches
 from sfdetect.errors import InputError
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.messages import read_messages
-from sfdetect.formats.writers import write_delimited
+from sfdetect.formats.writers.delimited import write_delimited
 from sfdetect.keywords.build import ensure_english_keywords
 from sfdetect.keywords.lists import read_keywords
 from sfdetect.keywords.options import DistantOptions

@@ -8,8 +8,8 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from sfdetect import __version__
-from sfdetect.formats.json_lines import json_rows
 from sfdetect.formats.limits import MESSAGE_CHARACTERS
+from sfdetect.formats.outputs import json_rows
 from sfdetect.records import Frame
 from sfdetect.web.guards import BODY_BYTES
 from sfdetect.web.live_model import LiveModel

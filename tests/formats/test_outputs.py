@@ -16,8 +16,8 @@ from pyarrow import parquet
 from sfdetect.errors import InputError, OutputError
 from sfdetect.formats.messages import MessageBatch, read_messages
 from sfdetect.formats.outputs import json_rows, open_output
+from sfdetect.formats.outputs.score_text import spell_rows
 from sfdetect.formats.results import Result, read_results
-from sfdetect.formats.score_text import spell_rows
 from sfdetect.records import Evidence, Frame, Place, Predictions, rounded
 
 KEYWORDS = {"water": "dlo", "food": "manje", "crimeviolence": "tire"}

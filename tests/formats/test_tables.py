@@ -6,10 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sfdetect.errors import InputError, OutputError
-from sfdetect.formats import workbook_writer
 from sfdetect.formats.labelled import LabelledText, parse_types, read_labelled
 from sfdetect.formats.references import read_reference
 from sfdetect.formats.tables import read_table, write_table
+from sfdetect.formats.writers import workbooks
 from sfdetect.resources import corpus_files
 
 pieces = st.sampled_from([*"a è'\"=+-@07,;|\r\nማ", "<r>", "</r>", "_x0041_"])
@@ -52,7 +52,7 @@ def test_the_sheet_with_the_expected_columns_is_read(workbook):
 
 
 def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook_writer, "EXCEL_ROWS", 3)
+    monkeypatch.setattr(workbooks, "EXCEL_ROWS", 3)
     write_table(tmp_path / "t.xlsx", ["n"], [[1], [2], [3]])
     sheets = [list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "t.xlsx")]
     assert sheets == [[("n",), (1,), (2,)], [("n",), (3,)]]

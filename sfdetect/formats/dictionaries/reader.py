@@ -1,4 +1,4 @@
-"""Bilingual dictionaries: tables and word lists in either direction, kaikki and LIFT."""
+"""Reading a dictionary in any format as pairs of single glosses."""
 
 import re
 from itertools import product
@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sfdetect.errors import InputError
 from sfdetect.formats import detect
+from sfdetect.formats.dictionaries.word_lists import table_pairs
 from sfdetect.formats.language_codes import language_name, normalise
 from sfdetect.formats.source import Source, open_source
-from sfdetect.formats.word_lists import table_pairs
 
 _NOTE = r"\([^()]*\)|\[[^\[\]]*\]"
 _ALTERNATIVES = re.compile(rf"(?:{_NOTE}|[^;|\n؛፤；])+")
@@ -39,11 +39,11 @@ def read_dictionary(path: Path, language: str) -> list[tuple[str, str]]:
 
 def _entries(source: Source, language: str) -> list[tuple[str, str]]:
     if detect.is_xml(source) and "<lift" in source.opening:
-        from sfdetect.formats.lift import lift_pairs
+        from sfdetect.formats.dictionaries.lift import lift_pairs
 
         return lift_pairs(source, language)
     if detect.is_json(source) and re.search('"(senses|lang_code)"', source.opening):
-        from sfdetect.formats.kaikki import kaikki_pairs
+        from sfdetect.formats.dictionaries.kaikki import kaikki_pairs
 
         return kaikki_pairs(source, language)
     return table_pairs(source, language)

@@ -20,9 +20,9 @@ from python_calamine import (
 from sfdetect.errors import InputError
 from sfdetect.formats import limits
 from sfdetect.formats.headings import find_heading, first_rows
+from sfdetect.formats.parsers.xml_documents import elements
 from sfdetect.formats.sheets import Row, Sheet, sheet_of
 from sfdetect.formats.source import Source
-from sfdetect.formats.xml_documents import elements
 
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})\d++"[^<>/]*+>')
 _FILLED_ROW = re.compile(rb'c r="[A-Z]{1,3}(\d{1,9})"[^<>/]*+>')

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import orjson
 
-from sfdetect.formats.score_text import spell_rows
+from sfdetect.formats.outputs.score_text import spell_rows
 from sfdetect.records import Predictions
 
 # orjson gives each result room to spare, so only this many are held at a time.

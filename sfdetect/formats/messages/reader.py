@@ -1,4 +1,4 @@
-"""Reading messages from whatever export a team has."""
+"""Reading a file, folder or zip as batches of messages, each with an id."""
 
 import hashlib
 import logging
@@ -12,7 +12,6 @@ from sfdetect.formats import detect, limits
 from sfdetect.formats.batches import MessageBatch, Origin, rebatched
 from sfdetect.formats.cells import name_key, take, texts_of, values_of
 from sfdetect.formats.dates import is_ambiguous
-from sfdetect.formats.folders import message_files, readable_files
 from sfdetect.formats.layout import (
     DATE_SAMPLE_ROWS,
     ID_NAMES,
@@ -21,10 +20,10 @@ from sfdetect.formats.layout import (
     choose_sheets,
     day_order,
 )
+from sfdetect.formats.messages.exports import message_sheets
+from sfdetect.formats.messages.folders import message_files, readable_files
 from sfdetect.formats.sheets import Block, Sheet, is_blank
 from sfdetect.formats.source import Source, open_source
-
-__all__ = ["MessageBatch", "Messages", "message_files", "read_messages"]
 
 BATCH_SIZE = 50_000
 
@@ -71,9 +70,7 @@ class Messages:
 
     def _read_source(self, source: Source, prefix: str) -> Iterator[MessageBatch]:
         expected = [*TEXT_NAMES, *ID_NAMES, *filter(None, (self.text_column, self.id_column))]
-        sheets = [
-            sheet for sheet in detect.message_sheets(source, expected, self.skipped) if sheet.header
-        ]
+        sheets = [sheet for sheet in message_sheets(source, expected, self.skipped) if sheet.header]
         if not sheets:
             return
         count = 0

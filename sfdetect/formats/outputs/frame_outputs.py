@@ -10,7 +10,7 @@ import orjson
 from sfdetect.formats.batches import MessageBatch
 from sfdetect.formats.cells import texts_of, transposed
 from sfdetect.formats.lorelei import SEGMENTS, segment_at
-from sfdetect.formats.writers import write_delimited
+from sfdetect.formats.writers.delimited import write_delimited
 from sfdetect.records import Frame, Predictions, rounded
 from sfdetect.situations import describe
 

@@ -10,10 +10,8 @@ from typing import IO, Protocol
 from sfdetect.errors import OutputError
 from sfdetect.files import replacing
 from sfdetect.formats.batches import MessageBatch
-from sfdetect.formats.json_lines import compact_lines, full_lines, json_rows
+from sfdetect.formats.outputs.json_lines import compact_lines, full_lines
 from sfdetect.records import Predictions
-
-__all__ = ["Output", "json_rows", "open_output", "output_format"]
 
 _FRAME_FORMATS = (".hxl.csv", ".json", ".geojson")
 _FORMATS = (*_FRAME_FORMATS, ".jsonl", ".csv", ".tsv", ".xlsx", ".parquet")
@@ -77,13 +75,13 @@ def _open_writer(
     if suffix == ".jsonl":
         return _JsonLines(stack.enter_context(path.open("wb")), compact)
     if suffix in _FRAME_FORMATS:
-        from sfdetect.formats.frame_outputs import LorehltFrames, MapFeatures, PlaceCounts
+        from sfdetect.formats.outputs.frame_outputs import LorehltFrames, MapFeatures, PlaceCounts
 
         if suffix == ".hxl.csv":
             return PlaceCounts(path, type_names)
         file = stack.enter_context(path.open("wb"))
         return LorehltFrames(file) if suffix == ".json" else MapFeatures(file)
-    from sfdetect.formats.result_tables import ResultTable
+    from sfdetect.formats.outputs.result_tables import ResultTable
 
     scratch = stack.enter_context(tempfile.TemporaryFile(dir=path.parent))  # noqa: SIM115
     return ResultTable(path, scratch, type_names, compact)

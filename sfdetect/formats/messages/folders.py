@@ -13,13 +13,10 @@ _MESSAGE_SUFFIXES = (
 _OTHER_FILE = "file in another format"
 
 
-def message_files(folder: Path, skipped: Counter[str] | None = None) -> list[Path]:
+def message_files(folder: Path, skipped: Counter[str]) -> list[Path]:
     """The files of a folder and its subfolders that messages are read from, in order."""
     files = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
-    return [
-        folder / file
-        for file in readable_files(str(folder), files, Counter() if skipped is None else skipped)
-    ]
+    return [folder / file for file in readable_files(str(folder), files, skipped)]
 
 
 def readable_files(name: str, files: Sequence[PurePath], skipped: Counter[str]) -> list[PurePath]:

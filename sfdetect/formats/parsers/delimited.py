@@ -181,7 +181,7 @@ def _blocks(source: Source, dialect: Dialect, heading: Heading) -> Iterator[Bloc
     rows: Iterator[Row] = dropwhile(lambda row: row.line <= last_line, read_rows(source, dialect))
     is_large = len(source.head) == HEAD_BYTES
     if is_large and header and source.encoding.startswith("utf-8") and not dialect.spaced:
-        from sfdetect.formats.large_csv import tidy_blocks
+        from sfdetect.formats.parsers.large_csv import tidy_blocks
 
         if (first := next(rows, None)) is None:
             return

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from itertools import product
 from xml.etree.ElementTree import Element
 
+from sfdetect.formats.dictionaries.word_lists import ENGLISH, no_english, wrong_language
 from sfdetect.formats.language_codes import find_code, same_language
+from sfdetect.formats.parsers.xml_documents import elements, text_of
 from sfdetect.formats.source import Source
-from sfdetect.formats.word_lists import ENGLISH, no_english, wrong_language
-from sfdetect.formats.xml_documents import elements, text_of
 
 _HEADWORDS = ("lexical-unit/form", "citation/form", "variant/form")
 

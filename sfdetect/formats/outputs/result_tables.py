@@ -11,15 +11,15 @@ import numpy as np
 
 from sfdetect.formats.batches import MessageBatch
 from sfdetect.formats.cells import Column, name_key
-from sfdetect.formats.frame_cells import FRAME_COLUMNS, frame_columns
-from sfdetect.formats.score_text import spell_rows
-from sfdetect.formats.workbook_writer import write_workbook
-from sfdetect.formats.writers import (
+from sfdetect.formats.outputs.frame_cells import FRAME_COLUMNS, frame_columns
+from sfdetect.formats.outputs.score_text import spell_rows
+from sfdetect.formats.writers.delimited import (
     DELIMITERS,
     Plain,
     delimited_lines,
     write_delimited,
 )
+from sfdetect.formats.writers.workbooks import write_workbook
 from sfdetect.records import Predictions, rounded
 
 SCORE_PREFIX = "score_"
@@ -113,7 +113,7 @@ class ResultTable:
         if any(self._own.values()):
             headings.append([*self._own.values(), *map(_tag, added)])
         if self._suffix == ".parquet":
-            from sfdetect.formats.parquet import write_parquet
+            from sfdetect.formats.writers.parquet import write_parquet
 
             write_parquet(self._path, headings[0], lambda: self._read_back(added))
         elif self._suffix == ".xlsx":

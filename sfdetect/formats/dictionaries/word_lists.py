@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from sfdetect.errors import InputError
 from sfdetect.formats import detect
 from sfdetect.formats.cells import as_text, listed
-from sfdetect.formats.delimited import NO_DELIMITER, TAB, find_dialect, read_rows
 from sfdetect.formats.headings import HEADER_SEARCH_ROWS
 from sfdetect.formats.language_codes import (
     find_code,
@@ -17,9 +16,10 @@ from sfdetect.formats.language_codes import (
     language_names,
     same_language,
 )
+from sfdetect.formats.parsers.delimited import NO_DELIMITER, TAB, find_dialect, read_rows
 from sfdetect.formats.sheets import Row, is_blank
 from sfdetect.formats.source import Source
-from sfdetect.formats.writers import restored
+from sfdetect.formats.writers.delimited import restored
 from sfdetect.resources import common_english_words
 from sfdetect.text import words
 
@@ -70,7 +70,7 @@ def no_english(name: str, remedy: str = "Give a dictionary to or from English.")
 def _rows(source: Source) -> list[Row]:
     """Every row that is not blank or a comment, as text, with no header assumed."""
     if detect.is_workbook(source):
-        from sfdetect.formats.workbooks import workbook_rows
+        from sfdetect.formats.parsers.workbooks import workbook_rows
 
         rows = max(
             (list(sheet(0)) for sheet in workbook_rows(source).values()),

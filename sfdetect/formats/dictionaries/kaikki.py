@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sfdetect.formats.json_documents import json_values
+from sfdetect.formats.dictionaries.word_lists import ENGLISH, wrong_language
 from sfdetect.formats.language_codes import find_code, find_name, same_language
+from sfdetect.formats.parsers.json_documents import json_values
 from sfdetect.formats.source import Source
-from sfdetect.formats.word_lists import ENGLISH, wrong_language
 
 _NOT_A_SPELLING = {"romanization", "table-tags", "inflection-template", "class"}
 
