@@ -15,13 +15,13 @@ import sfdetect
 from sfdetect.formats.references import read_reference
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.model.calibration import measure_fields
+from sfdetect.model.source import Source
 from sfdetect.model.storage import load_model
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
 from sfdetect.project.layout import MODEL
 from sfdetect.situations import FIELD_VALUES, types_among
-from sfdetect.sources.table import Source
 from sfdetect.text import words
 
 FEW_MESSAGES = 200

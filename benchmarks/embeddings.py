@@ -26,15 +26,15 @@ from sklearn.metrics import average_precision_score, precision_recall_fscore_sup
 from sfdetect.formats.labelled import parse_types
 from sfdetect.formats.messages import read_messages
 from sfdetect.formats.tables import read_table
+from sfdetect.formats.word2vec import WordVectors
 from sfdetect.keywords.build import ensure_english_keywords
 from sfdetect.keywords.distant import corpus_file, ensure_distant
 from sfdetect.keywords.embeddings import load_bilingual
 from sfdetect.keywords.model import load_keyword_model
 from sfdetect.keywords.options import EmbedOptions
-from sfdetect.lexicon.english import WordVectors
-from sfdetect.lexicon.xlingual import STARTS, train_embeddings
-from sfdetect.lexicon.xlingual_corpus import ENGLISH, TARGET
-from sfdetect.lexicon.xlingual_retrieval import measure_retrieval
+from sfdetect.lexicon.xlingual.corpus import ENGLISH, TARGET
+from sfdetect.lexicon.xlingual.retrieval import measure_retrieval
+from sfdetect.lexicon.xlingual.training import STARTS, train_embeddings
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.inputs import load_english, types_of
 from sfdetect.text import words

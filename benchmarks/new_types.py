@@ -136,13 +136,13 @@ def labse(track: Track) -> Callable[[Trial], dict]:
 
 def ours(track: Track, variant: str) -> Callable[[Trial], dict]:
     """What `types add` learns and `predict` applies, without rewriting the project each time."""
-    from sfdetect.fewshot.type_definitions import Definition
-    from sfdetect.fewshot.type_learning import TypeLearner
-    from sfdetect.fewshot.type_metric import learn_metric
-    from sfdetect.fewshot.type_tagging import THRESHOLD, WithNewTypes
+    from sfdetect.fewshot.new_types.learning import TypeLearner
+    from sfdetect.fewshot.new_types.metric import learn_metric
+    from sfdetect.fewshot.new_types.tagging import THRESHOLD, WithNewTypes
     from sfdetect.model.storage import load_model
-    from sfdetect.pipeline.tagging import ensure_model
+    from sfdetect.pipeline.current import ensure_model
     from sfdetect.project.inputs import load_texts
+    from sfdetect.project.type_definitions import Definition
 
     ensure_model(project := track.project("default"))
     model = load_model(project.path("model"))

@@ -14,6 +14,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.english import unit_rows
 from sfdetect.model.aggregation import log_odds
+from sfdetect.model.source import Source
 from sfdetect.pretrained import (
     MULTILINGUAL_ENCODER,
     batches_of_one_length,
@@ -21,7 +22,6 @@ from sfdetect.pretrained import (
     fast_precision,
     load_encoder,
 )
-from sfdetect.sources.table import Source
 from sfdetect.teachers.cache import ensure_teacher
 from sfdetect.teachers.recipes import MULTILINGUAL
 from sfdetect.teachers.teacher import MAX_PIECES, load_teacher

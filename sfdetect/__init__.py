@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sfdetect.project import Project
     from sfdetect.records import Evidence, Frame, Place, Prediction, Predictions
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `import sfdetect` and `--help` stay quick.
 _HOMES = {

@@ -36,8 +36,8 @@ def describe_model(card: "Card") -> None:
 
 
 def describe_results(project: "Project") -> None:
-    from sfdetect.pipeline.whole_job import WORKBOOK
     from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE
+    from sfdetect.whole_job import WORKBOOK
 
     logger.info(
         f"\nIn {project.root}:\n"

@@ -6,30 +6,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from sfdetect.errors import InputError, ProjectError
+from sfdetect.errors import InputError
 from sfdetect.evaluation.cooccurrence import cooccurrence, write_figure
 from sfdetect.evaluation.counts import Reference, check_ids, majority_types
 from sfdetect.evaluation.scores import Difference, Scores, compare, score
 from sfdetect.formats.references import read_reference
 from sfdetect.formats.results import read_results
-from sfdetect.project import SETTINGS_FILE, Project
 
 logger = logging.getLogger(__name__)
-
-
-def project_files(project: Project, predictions: Path | None = None) -> tuple[Path, Path]:
-    """`predictions`, or else the project's own, made if need be; and the project's reference."""
-    if not project.settings.reference:
-        raise ProjectError(
-            "This project has no reference. Run `sfdetect score PREDICTIONS REFERENCE`, or set "
-            f"eval and reference in {SETTINGS_FILE}."
-        )
-    reference = project.input(project.settings.reference)
-    if predictions is None:
-        from sfdetect.pipeline.own_predictions import ensure_eval_predictions
-
-        predictions = ensure_eval_predictions(project)
-    return predictions, reference
 
 
 def score_files(

@@ -4,6 +4,8 @@ import gzip
 import re
 import zlib
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from io import BufferedReader
 from itertools import chain, islice
 from pathlib import Path
@@ -13,11 +15,20 @@ from numpy.typing import NDArray
 
 from sfdetect.errors import InputError
 from sfdetect.files import replacing
-from sfdetect.lexicon.english import WordVectors
 
 _FORMATS = "Give vectors in word2vec's text or binary format, plain or gzipped."
 _NOT_TEXT = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _SAMPLE = 2048
+
+
+@dataclass
+class WordVectors:
+    words: list[str]
+    vectors: NDArray[np.float32]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
 
 
 def read_word2vec(path: Path, limit: int | None = None) -> WordVectors:

@@ -13,7 +13,6 @@ from sfdetect.keywords.options import BootstrapOptions
 from sfdetect.keywords.spotting import (
     Spotter,
     numbered_sentences,
-    quick_symbols,
     types_matched,
 )
 from sfdetect.project import Project
@@ -24,6 +23,7 @@ from sfdetect.project.inputs import (
     load_texts,
     text_files,
 )
+from sfdetect.text import symbols
 
 SOURCE_T = "sources/T.csv"
 
@@ -60,7 +60,7 @@ def ensure_learned_keywords(project: Project) -> Path:
         # Translation, or a person, has already passed over these words on their meaning.
         judged = {target for english, target in dictionary.pairs if english != target}
         judged.update(target for _, target in dictionary.struck)
-        documents = list(map(quick_symbols, load_texts(project)))
+        documents = list(map(symbols, load_texts(project)))
         space = read_word2vec(embeddings)
         learned = grow_keywords(documents, load_keywords(project), space, judged, options)
         rows = [(*keyword, f"{score:.2f}") for keyword, score in learned]
@@ -100,8 +100,8 @@ def most_confident(
     """Distinct sentences with the most keywords of one type for their length."""
     candidates: dict[tuple[str, ...], tuple[float, str, tuple[str, str, str]]] = {}
     for message in messages:
-        for sentence_id, sentence, symbols in numbered_sentences(*message):
-            matches = spotter.find(symbols)
+        for sentence_id, sentence, found in numbered_sentences(*message):
+            matches = spotter.find(found)
             weights: dict[str, float] = {}
             for keyword in dict.fromkeys(match.keyword for match in matches):
                 weight = _LEARNED_WEIGHT if keyword.round else 1
@@ -109,9 +109,9 @@ def most_confident(
             if weights:
                 leading = max(weights, key=weights.__getitem__)
                 # The 10 keeps fragments of a word or two from coming first.
-                confidence = weights[leading] / math.sqrt(10 + len(symbols))
+                confidence = weights[leading] / math.sqrt(10 + len(found))
                 row = sentence_id, sentence, " ".join(types_matched(matches, type_names))
-                candidates.setdefault(tuple(filter(None, symbols)), (confidence, leading, row))
+                candidates.setdefault(tuple(filter(None, found)), (confidence, leading, row))
 
     shortlist = sorted(candidates.values(), key=lambda found: -found[0])[: _SHORTLIST * size]
     led: Counter[str] = Counter()
@@ -132,7 +132,7 @@ def bootstrap_rounds(project: Project) -> list[Round]:
     texts = load_texts(project)
     first_labelled = [
         min(match.keyword.round for match in matches)
-        for matches in map(spotter.find, map(quick_symbols, texts))
+        for matches in map(spotter.find, map(symbols, texts))
         if matches
     ]
     return [

@@ -11,11 +11,10 @@ from sfdetect.files import write_text
 from sfdetect.formats.word2vec import write_word2vec
 from sfdetect.keywords.distant import corpus_file, read_corpus
 from sfdetect.keywords.options import DistantOptions, EmbedOptions
-from sfdetect.keywords.spotting import quick_symbols
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.xlingual import train_embeddings
-from sfdetect.lexicon.xlingual_corpus import BilingualCorpus, encode_corpus
-from sfdetect.lexicon.xlingual_retrieval import Retrieval, measure_retrieval
+from sfdetect.lexicon.xlingual.corpus import BilingualCorpus, encode_corpus
+from sfdetect.lexicon.xlingual.retrieval import Retrieval, measure_retrieval
+from sfdetect.lexicon.xlingual.training import train_embeddings
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.inputs import (
     dictionary_files,
@@ -25,6 +24,7 @@ from sfdetect.project.inputs import (
     load_texts,
     text_files,
 )
+from sfdetect.text import symbols
 
 logger = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ def check_alignment(project: Project) -> Retrieval:
 def load_bilingual(project: Project) -> tuple[BilingualCorpus, Dictionary]:
     """What the embeddings learn from."""
     dictionary = load_dictionary(project)
-    target = map(quick_symbols, load_texts(project))
+    target = map(symbols, load_texts(project))
     corpus = encode_corpus(_english_symbols(project), target, dictionary)
     if len(corpus.words) == 0:
         raise ProjectError(f"There is no text to learn from. Check `texts` in {SETTINGS_FILE}.")
@@ -78,16 +78,16 @@ def load_bilingual(project: Project) -> tuple[BilingualCorpus, Dictionary]:
 
 def _english_symbols(project: Project) -> Iterator[list[str]]:
     for row in load_english(project):
-        yield quick_symbols(row.text)
+        yield symbols(row.text)
     if distant := corpus_file(project):
         left = project.options("embed", EmbedOptions()).distant_words
         text_column = project.options("distant", DistantOptions()).text_column
         for _, texts in read_corpus(distant, text_column):
-            for symbols in map(quick_symbols, texts):
+            for found in map(symbols, texts):
                 if left <= 0:
                     return
-                yield symbols[:left]
-                left -= len(symbols)
+                yield found[:left]
+                left -= len(found)
 
 
 def _depends(project: Project) -> dict[str, object]:

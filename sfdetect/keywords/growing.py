@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
+from sfdetect.formats.word2vec import WordVectors
 from sfdetect.keywords.build import KeywordLists
 from sfdetect.keywords.lists import Keyword
 from sfdetect.keywords.options import BootstrapOptions
 from sfdetect.keywords.spotting import Spotter
-from sfdetect.lexicon.english import WordVectors, unit_rows
-from sfdetect.lexicon.xlingual_corpus import ENGLISH, TARGET
+from sfdetect.lexicon.english import unit_rows
+from sfdetect.lexicon.xlingual.corpus import ENGLISH, TARGET
 from sfdetect.text import romanise
 
 # Shorter words are mostly particles and abbreviations. Counted in Latin letters.

@@ -10,12 +10,13 @@ from gensim.models import KeyedVectors
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from sfdetect.formats.labelled import LabelledText
+from sfdetect.formats.word2vec import WordVectors
 from sfdetect.keywords.lists import builtin_list
 from sfdetect.keywords.options import KeywordOptions
-from sfdetect.keywords.spotting import quick_symbols
 from sfdetect.lexicon.dictionary import entry_form
-from sfdetect.lexicon.english import WordVectors, unit_rows
+from sfdetect.lexicon.english import unit_rows
 from sfdetect.situations import describe
+from sfdetect.text import symbols
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ class WordCounts:
 def count_words(corpus: list[LabelledText]) -> WordCounts:
     counts = WordCounts(len(corpus), Counter(), defaultdict(Counter))
     for row in corpus:
-        present = set(filter(None, quick_symbols(row.text)))
+        present = set(filter(None, symbols(row.text)))
         counts.overall.update(present)
         for name in row.types:
             counts.by_type[name].update(present)

@@ -7,14 +7,14 @@ import numpy as np
 from sfdetect.keywords.bootstrap import ensure_learned_keywords
 from sfdetect.keywords.build import load_keywords
 from sfdetect.keywords.lists import LEARNED_KEYWORDS, Keyword, read_keywords
-from sfdetect.keywords.spotting import Match, Spotter, quick_symbols
+from sfdetect.keywords.spotting import Match, Spotter
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary
 from sfdetect.records import SCORE_DECIMALS, Evidence, Frame, Predictions
 from sfdetect.resources import common_english_words
 from sfdetect.situations import describe
-from sfdetect.text import tokens
+from sfdetect.text import symbols, tokens
 
 # With a smaller share of known words, finding no keyword says nothing about a text.
 _READABLE_SHARE = 0.2
@@ -49,7 +49,7 @@ class KeywordModel:
         hits = np.zeros((len(texts), len(self.type_names)), np.float32)
         unread = np.zeros(len(texts), np.bool_)
         for row, text in enumerate(texts):
-            matches, unread[row] = self._read(quick_symbols(text))
+            matches, unread[row] = self._read(symbols(text))
             for keyword in {match.keyword for match in matches}:
                 hits[row, column_of[keyword.type]] += 1
         scores = (1 - 0.5**hits).astype(np.float32)

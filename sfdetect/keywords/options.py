@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.files import write_text
-from sfdetect.lexicon.xlingual import STARTS, Training
+from sfdetect.lexicon.xlingual.training import STARTS, Training
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.settings import check_ranges
 

@@ -1,8 +1,7 @@
 """English word vectors, derived from a small sentence encoder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,20 +9,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from sfdetect.files import replacing
+from sfdetect.formats.word2vec import WordVectors
 from sfdetect.pretrained import ENGLISH_ENCODER, embed_phrases, load_encoder
 from sfdetect.resources import cache_path, common_english_words
 
 _CACHE_FILE = "english-vectors-1.safetensors"
-
-
-@dataclass
-class WordVectors:
-    words: list[str]
-    vectors: NDArray[np.float32]
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return {word: row for row, word in enumerate(self.words)}
 
 
 def unit_rows(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

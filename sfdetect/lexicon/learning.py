@@ -65,9 +65,9 @@ def shareable(counts: Counter[str]) -> list[str]:
 
 
 def learn_embeddings(
-    dictionary: Dictionary, texts: Sequence[str], parts: LexiconParts
+    dictionary: Dictionary, texts: Sequence[str], counts: Counter[str], parts: LexiconParts
 ) -> Embeddings:
-    counts = count_texts_with(texts)
+    """`counts` are those of `count_texts_with`."""
     frequent = shareable(counts)
     senses = weigh_senses(dictionary)
     lent = lend_to_words(senses, counts)

@@ -32,7 +32,8 @@ class Matches(NamedTuple):
 
     @classmethod
     def exactly(cls, rows: NDArray[np.int32]) -> "Matches":
-        exact = cls(*(np.zeros((len(rows), NEAREST), kind) for kind in (np.int32, np.float32)))
+        shape = len(rows), NEAREST
+        exact = cls(np.zeros(shape, np.int32), np.zeros(shape, np.float32))
         exact.rows[:, 0], exact.weights[:, 0] = rows, 1
         return exact
 

@@ -63,11 +63,12 @@ class SpellingIndex:
         words = np.arange(len(grams.starts) - 1) if wanted is None else wanted
         rows = np.zeros((len(words), NEAREST), np.int32)
         similarities = np.zeros(rows.shape, np.float32)
-        index = self._buckets, self._owners, self._scale
-        in_parts(
-            len(words),
-            lambda a, b: _nearest(words[a:b], *grams, *index, rows[a:], similarities[a:]),
-        )
+
+        def search(start: int, end: int) -> None:
+            found = rows[start:end], similarities[start:end]
+            _nearest(words[start:end], *grams, self._buckets, self._owners, self._scale, *found)
+
+        in_parts(len(words), search)
         return rows, similarities
 
 
@@ -82,7 +83,7 @@ def _hash_grams(letters: Codes, word_starts: Positions) -> tuple[NDArray, NDArra
         recent = consonants = _EDGE
         length, end = 0, word_starts[word + 1] - 1
         for at in range(word_starts[word], end + 1):
-            letter = _EDGE if at == end else np.int64(letters[at])
+            letter = _EDGE if at == end else int(np.int64(letters[at]))
             if at < end and (letter == _APOSTROPHE or length >= _MOST_LETTERS):
                 continue
             length += 1

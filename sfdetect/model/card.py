@@ -15,6 +15,8 @@ class Opinion:
     weights: str
     """The name of its fine-tuned weights in the cache."""
     share: float
+    margin: float | None = None
+    """If set, it is asked only while a type is still this close after the teachers before it."""
 
 
 @dataclass(frozen=True)

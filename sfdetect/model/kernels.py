@@ -8,7 +8,7 @@ fixed order, so it cannot depend on the texts beside it.
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
@@ -49,7 +49,7 @@ def project_words(
 
     A word's `rows` are looked up in `vectors`, or else in their ready `products`.
     """
-    fixed, last_bucket = uint64(vectors.shape[1]), uint64(len(subwords) - 1)
+    fixed, last_bucket = vectors.shape[1], np.uint64(len(subwords) - 1)
     inputs = np.empty((_WORDS_AT_ONCE, len(taps)), np.float32)
     for start in range(0, len(table), _WORDS_AT_ONCE):
         end = min(start + _WORDS_AT_ONCE, len(table))
@@ -182,13 +182,13 @@ def _convolve(
         start = centre - (width - 1) // 2
         for at in range(max(start, first), min(start + width, last)):
             # Unsigned positions cannot count from the end, which lets the loops use vectors.
-            word, feature = uint64(words[at]), uint64(blocks[block, 2])
-            column = uint64(blocks[block, 3] + (at - start) * filters)
+            word, feature = np.uint64(words[at]), np.uint64(blocks[block, 2])
+            column = np.uint64(blocks[block, 3] + (at - start) * filters)
             if at == max(start, first):
-                for index in range(uint64(filters)):
+                for index in range(np.uint64(filters)):
                     window[feature + index] = table[word, column + index]
             else:
-                for index in range(uint64(filters)):
+                for index in range(np.uint64(filters)):
                     window[feature + index] += table[word, column + index]
 
 
@@ -215,11 +215,15 @@ def multiply(inputs: Floats, matrix: Floats, products: Floats) -> None:
 
 
 @njit(inline="always")
-def _add(totals: Floats, into: int, column: int, parts: Floats, row: int, weight: float) -> None:
+def _add(
+    totals: Floats, into: int, column: int, parts: Floats, row: int, weight: np.float32
+) -> None:
     """Add a multiple of a row of `parts` to a row of `totals`, from this column on."""
     if weight:
-        for index in range(uint64(parts.shape[1])):
-            totals[uint64(into), uint64(column) + index] += weight * parts[uint64(row), index]
+        for index in range(np.uint64(parts.shape[1])):
+            totals[np.uint64(into), np.uint64(column) + index] += (
+                weight * parts[np.uint64(row), index]
+            )
 
 
 @njit(cache=True, fastmath=True)

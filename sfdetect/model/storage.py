@@ -19,7 +19,8 @@ from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
 
 MODEL_FILE = "model.json"
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
+"""Format 1 is the same without `Opinion.margin`."""
 
 _SUFFIXES = {"weights": ".safetensors", "lexicon": ".json"}
 _NAME_DIGITS = 12

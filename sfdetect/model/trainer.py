@@ -15,9 +15,9 @@ from sfdetect.model.batches import Batcher
 from sfdetect.model.losses import sigmoid_loss, softmax_loss
 from sfdetect.model.network import Network
 from sfdetect.model.presets import Preset
+from sfdetect.model.source import Source
 from sfdetect.pretrained import device, fast_precision
 from sfdetect.progress import track
-from sfdetect.sources.table import Source
 
 _HELD_OUT_SHARE = 0.05
 _MOST_HELD_OUT = 1000

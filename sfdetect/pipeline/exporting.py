@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from sfdetect.errors import OutputError
-from sfdetect.fewshot.new_types import ensure_detectors
-from sfdetect.fewshot.type_storage import save_detectors
+from sfdetect.fewshot.new_types.stage import ensure_detectors
+from sfdetect.fewshot.new_types.storage import save_detectors
 from sfdetect.files import refuse_replacing, replacing
-from sfdetect.model.storage import load_model, save_model
+from sfdetect.model.storage import save_model
+from sfdetect.pipeline.current import current_model
 from sfdetect.pipeline.tagger import EXPORTED_PLACES
-from sfdetect.pipeline.tagging import ensure_model
 from sfdetect.places.stage import ensure_places
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.layout import MODEL
@@ -22,8 +22,7 @@ def export(project: Project, folder: Path) -> None:
         raise OutputError(f"{folder} is a project. Export to a folder of its own.")
     refuse_replacing(folder, [project.path(MODEL)])
     refuse_replacing(folder / EXPORTED_PLACES, project.input_paths())
-    ensure_model(project)
-    model = load_model(project.path(MODEL))
+    model = current_model(project)
     if places := ensure_places(project):
         with replacing(folder / EXPORTED_PLACES) as partial:
             shutil.copyfile(places, partial)

@@ -1,6 +1,7 @@
 """What training draws on in a project, each part built when it is first needed."""
 
 import logging
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,8 @@ from numpy.typing import NDArray
 
 from sfdetect.formats.labelled import LabelledText, read_labelled
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.learning import Embeddings, LexiconParts, learn_embeddings
+from sfdetect.lexicon.learning import Embeddings, LexiconParts, count_texts_with, learn_embeddings
+from sfdetect.model.source import Source, columns_of, hard_labels
 from sfdetect.pipeline.checks import check_corpus
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pretrained import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch
@@ -18,8 +20,7 @@ from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary, load_english, load_texts
 from sfdetect.resources import data_path
 from sfdetect.situations import types_among
-from sfdetect.sources import distilled
-from sfdetect.sources.table import Source, columns_of, hard_labels
+from sfdetect.teachers.lesson import MOST_PASSAGES, Lesson, choose_teachers, teach
 from sfdetect.teachers.stages import induced_pairs, multilingual_share
 from sfdetect.text.passages import sample_passages
 
@@ -68,8 +69,12 @@ class Materials:
         return load_texts(self.project)
 
     @cached_property
+    def counts(self) -> Counter[str]:
+        return count_texts_with(self.texts)
+
+    @cached_property
     def passages(self) -> list[str]:
-        return sample_passages(self.texts, distilled.MOST_PASSAGES)
+        return sample_passages(self.texts, MOST_PASSAGES)
 
     @cached_property
     def dictionary(self) -> Dictionary:
@@ -80,28 +85,28 @@ class Materials:
         if self.choices.light or "D" not in self.choices.source_names(self.project):
             return 0.0
         fetch(ENGLISH_ENCODER, MULTILINGUAL_ENCODER)
-        return multilingual_share(self.project, self.dictionary)
+        return multilingual_share(self.project, self.dictionary, self.counts)
 
     @cached_property
     def embeddings(self) -> Embeddings:
         if self.choices.preset == "paper":
             from sfdetect.formats.word2vec import read_word2vec
             from sfdetect.keywords.embeddings import ensure_embeddings
-            from sfdetect.lexicon.aligned import aligned_embeddings
+            from sfdetect.lexicon.xlingual.aligned import aligned_embeddings
 
             aligned = read_word2vec(ensure_embeddings(self.project))
-            return aligned_embeddings(aligned.words, aligned.vectors, self.dictionary, self.texts)
+            return aligned_embeddings(aligned.words, aligned.vectors, self.dictionary, self.counts)
         parts, dictionary = self.project.options("lexicon", LexiconParts()), self.dictionary
         if parts.induced and self.multilingual_share:
-            pairs = dictionary.pairs + induced_pairs(self.project, self.corpus.texts)
+            pairs = dictionary.pairs + induced_pairs(self.project, self.corpus.texts, self.counts)
             dictionary = Dictionary(pairs, dictionary.confirmed, dictionary.struck)
-        return learn_embeddings(dictionary, self.texts, parts)
+        return learn_embeddings(dictionary, self.texts, self.counts, parts)
 
     @cached_property
-    def lesson(self) -> distilled.Lesson:
-        teachers = distilled.choose_teachers(self.corpus, self.multilingual_share)
+    def lesson(self) -> Lesson:
+        teachers = choose_teachers(self.corpus, self.multilingual_share)
         lexicon, columns = self.embeddings.lexicon, columns_of(self.english_rows)
-        return distilled.teach(self.project, teachers, lexicon, self.passages, columns)
+        return teach(self.project, teachers, lexicon, self.passages, columns)
 
     def source(self, name: str) -> Source | None:
         """A source with the network's columns, or None if it has no data yet."""
@@ -118,7 +123,7 @@ class Materials:
 
             source = self._from_file(name, ensure_bootstrap(self.project), english=False)
         else:
-            from sfdetect.sources.answers import answers_source
+            from sfdetect.speaker.source import answers_source
 
             source = answers_source(self.project, self.columns)
         if not source.texts:

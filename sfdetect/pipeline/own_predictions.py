@@ -6,10 +6,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sfdetect import __version__
+from sfdetect.errors import ProjectError
 from sfdetect.files import write_text
 from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
-from sfdetect.project import Project
+from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
 
@@ -36,6 +37,15 @@ def ensure_eval_predictions(project: Project) -> Path:
     elif last["inputs"] != _inputs(project):
         tag_own_messages(project, Method(**last["method"]))
     return project.path(PREDICTIONS)
+
+
+def reference_file(project: Project) -> Path:
+    if not project.settings.reference:
+        raise ProjectError(
+            "This project has no reference. Run `sfdetect score PREDICTIONS REFERENCE`, or set "
+            f"eval and reference in {SETTINGS_FILE}."
+        )
+    return project.input(project.settings.reference)
 
 
 def _model(project: Project) -> str:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.fewshot.new_types import ensure_detectors
-from sfdetect.fewshot.type_storage import load_detectors
-from sfdetect.fewshot.type_tagging import WithNewTypes
+from sfdetect.fewshot.new_types.stage import ensure_detectors
+from sfdetect.fewshot.new_types.storage import load_detectors
+from sfdetect.fewshot.new_types.tagging import WithNewTypes
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE, load_model
 from sfdetect.project import SETTINGS_FILE, Project

@@ -16,8 +16,8 @@ from sfdetect.files import refuse_replacing
 from sfdetect.formats.messages import MessageBatch, Messages, read_messages
 from sfdetect.formats.outputs import open_output, output_format
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE, load_card
-from sfdetect.pipeline.choices import Choices, decisions
+from sfdetect.model.storage import MODEL_FILE
+from sfdetect.pipeline.current import ensure_model
 from sfdetect.pipeline.ledger import Tagged, recording
 from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
 from sfdetect.progress import track
@@ -151,17 +151,6 @@ def prepare(folder: Path, method: Method, messages: Messages) -> Model:
             raise InputError("--file-mean needs a named file, and --aggregate top-k or mean.")
         card = replace(card, means=_mean_scores(model.base, messages))
     return replace(model, base=replace(model.base, card=card))
-
-
-def ensure_model(project: Project) -> None:
-    if project.path(MODEL, MODEL_FILE).exists():
-        card = load_card(project.path(MODEL))
-        if card.training["decisions"] == decisions(project, Choices.of(card).preset):
-            return
-        logger.info("The dictionary, corpus or settings have changed, so the model is rebuilt.")
-    from sfdetect.pipeline.training import retrain
-
-    retrain(project)
 
 
 def _mean_scores(model: Cnn, messages: Messages) -> tuple[float, ...]:

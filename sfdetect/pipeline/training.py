@@ -7,18 +7,20 @@ from dataclasses import replace
 
 from sfdetect import __version__
 from sfdetect.errors import ModelError, NewerModelError, ProjectError
-from sfdetect.fewshot.new_types import ensure_detectors
+from sfdetect.fewshot.new_types.stage import ensure_detectors
 from sfdetect.model import calibration
 from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.presets import Preset
+from sfdetect.model.source import Source
 from sfdetect.model.storage import MODEL_FILE, load_card, load_model, save_model
 from sfdetect.pipeline.choices import Choices, TrainOptions, decisions
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
 from sfdetect.project.folder import fingerprint
-from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
-from sfdetect.sources.table import Source
+from sfdetect.project.layout import MODEL
+from sfdetect.speaker.answers import AnswerStore
+from sfdetect.teachers.calibration import with_teachers_rate
 
 logger = logging.getLogger(__name__)
 
@@ -94,12 +96,13 @@ def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
     model = Cnn(card, embeddings.lexicon, network.arrays() | {"vectors": embeddings.vectors})
     model = calibration.on_unlabelled(model, materials.texts)
     model = calibration.with_useful_fields(model, materials.held_back)
-    if any(source.name == "D" for source in sources):
-        model = calibration.with_teachers_rate(model, materials.lesson, len(materials.english_rows))
-    if any(source.name == "A" for source in sources):
+    names = {source.name for source in sources}
+    if lesson := materials.lesson if "D" in names else None:
+        model = with_teachers_rate(model, lesson, len(materials.english_rows))
+    if "A" in names:
         from sfdetect.speaker.calibration import calibrate
 
-        model = calibrate(project, model)
+        model = calibrate(project, model, lesson)
     return model
 
 
@@ -113,7 +116,7 @@ def _fingerprint(
             "settings": [materials.choices, settings, decided],
             "texts": [materials.texts, *(source.texts for source in sources)],
             "arrays": [hashlib.sha256(array.tobytes()).hexdigest() for array in arrays],
-            "answers": materials.project.path(SPEAKER_ANSWERS),
+            "answers": AnswerStore(materials.project).verdicts(),
         }
     )
 

@@ -92,12 +92,15 @@ class Project:
                     shutil.copyfile(file, partial)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other commands from changing the project. The lock dies with its process."""
+    def locked(self, name: str = "lock") -> Iterator[None]:
+        """Keep other commands from changing the project. The lock dies with its process.
+
+        A file that must not wait for training has a lock of another `name`.
+        """
         from filelock import FileLock, Timeout
 
         self.path(INTERNAL).mkdir(exist_ok=True)
-        lock = FileLock(self.path(INTERNAL, "lock"), is_singleton=True)
+        lock = FileLock(self.path(INTERNAL, name), is_singleton=True)
         try:
             lock.acquire(blocking=False)
         except Timeout:

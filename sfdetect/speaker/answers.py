@@ -10,8 +10,11 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from sfdetect.errors import InputError, ProjectError
+from sfdetect.model.storage import MODEL_FILE, load_card
 from sfdetect.project import Project
-from sfdetect.project.layout import SPEAKER_ANSWERS
+from sfdetect.project.inputs import load_english, types_of
+from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
+from sfdetect.project.type_definitions import read_definitions
 from sfdetect.situations import in_order
 
 ANSWERS_FORMAT = 1
@@ -114,11 +117,6 @@ class AnswerStore:
     @cached_property
     def type_names(self) -> tuple[str, ...]:
         """The types that an answer may name."""
-        from sfdetect.fewshot.type_definitions import read_definitions
-        from sfdetect.model.storage import MODEL_FILE, load_card
-        from sfdetect.project.inputs import load_english, types_of
-        from sfdetect.project.layout import MODEL
-
         if self.project.path(MODEL, MODEL_FILE).exists():
             trained = load_card(self.project.path(MODEL)).type_names
         else:

@@ -12,17 +12,16 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from sfdetect.model.aggregation import choose_types, doubts, log_odds, sigmoid
+from sfdetect.model.aggregation import choose_types, log_odds, sigmoid
 from sfdetect.model.card import Card, Cascade
 from sfdetect.model.cnn import Cnn
 from sfdetect.project import Project
-from sfdetect.project.inputs import load_texts
-from sfdetect.sources import distilled
-from sfdetect.sources.answers import as_source
 from sfdetect.speaker.answers import AnswerStore
 from sfdetect.speaker.estimate import estimate
-from sfdetect.teachers.cascade import Panel
-from sfdetect.text.passages import passages, sample_passages
+from sfdetect.speaker.source import as_source
+from sfdetect.teachers.calibration import with_margins
+from sfdetect.teachers.cascade import consult
+from sfdetect.teachers.lesson import Lesson
 
 Scores = NDArray[np.float32]
 
@@ -48,16 +47,17 @@ class _Answered:
     random: NDArray[np.bool_]
 
 
-def calibrate(project: Project, model: Cnn) -> Cnn:
+def calibrate(project: Project, model: Cnn, lesson: Lesson | None) -> Cnn:
+    """A model with a cascade needs the `lesson` that its teachers gave."""
     card, types = model.card, len(model.card.type_names)
     verdicts = list(AnswerStore(project).verdicts().values())
     source = as_source(verdicts, card.type_names)
     logits, known = model.outputs(source.texts)
     own = teachers = logits[:, :types]
-    if card.cascade:
-        unlabelled = sample_passages(load_texts(project), distilled.MOST_PASSAGES)
-        teachers = _teachers_logits(project, model, card.cascade, unlabelled, source.texts)
-        typical = model.outputs(unlabelled).logits[:, :types]
+    if lesson:
+        teachers_alone = Cascade(lesson.teachers, np.inf, 1, (0,) * types)
+        teachers = consult(teachers_alone, card.thresholds, source.texts, own, lesson.ask)
+        typical = model.outputs(lesson.passages).logits[:, :types]
     random = np.array([verdict.random for verdict in verdicts])
     complete = np.array([verdict.complete for verdict in verdicts])
 
@@ -65,34 +65,25 @@ def calibrate(project: Project, model: Cnn) -> Cnn:
         # Bare noes tell of false alarms and never of misses, so they would only raise thresholds.
         rows = np.setdiff1d(np.flatnonzero(complete), left_out)
         new = _fit(card, _Answered(source.labels[rows], own[rows], teachers[rows], random[rows]))
-        if not (card.cascade and new.cascade):
-            return new
-        referred = (doubts(typical, card.thresholds) < card.cascade.margin).mean()
-        margin = float(np.quantile(doubts(typical, new.thresholds), referred))
-        return replace(new, cascade=replace(new.cascade, margin=margin))
+        if lesson and new.cascade:
+            return replace(new, cascade=with_margins(new.cascade, new.thresholds, lesson, typical))
+        return new
+
+    def chosen_by(card: Card, rows: NDArray[np.int64]) -> NDArray[np.bool_]:
+        logits = own[rows]
+        if lesson and card.cascade:
+            texts = source.select(rows).texts
+            logits = consult(card.cascade, card.thresholds, texts, logits, lesson.ask)
+        return choose_types(sigmoid(logits), card)
 
     # Each answer is judged by thresholds that were set without it.
     sample, chosen = np.flatnonzero(random), np.zeros(own.shape, np.bool_)
     for fold in filter(len, (sample[start::_FOLDS] for start in range(_FOLDS))):
-        chosen[fold] = _choose(fitted(fold.tolist()), own[fold], teachers[fold])
+        chosen[fold] = chosen_by(fitted(fold.tolist()), fold)
     chosen &= (known > 0)[:, None]
     measured = estimate(chosen[sample], source.labels[sample], complete[sample])
     training = card.training | ({"estimate": measured} if measured else {})
     return replace(model, card=replace(fitted([]), training=training))
-
-
-def _teachers_logits(
-    project: Project, model: Cnn, cascade: Cascade, unlabelled: list[str], texts: list[str]
-) -> Scores:
-    """From what they said for source D. They are asked again only about what that lacks."""
-    columns, types = model.card.columns, len(model.card.type_names)
-    lesson = distilled.teach(project, cascade.opinions, model.lexicon, unlabelled, columns)
-    known = dict(zip(unlabelled, lesson.logits[:, :types], strict=True))
-    split = [list(passages(text)) or [""] for text in texts]
-    if new := sorted({passage for own in split for passage in own}.difference(known)):
-        asked = Panel(cascade.opinions, model.lexicon).logits(new)
-        known.update(zip(new, asked[:, :types], strict=True))
-    return np.array([np.max([known[passage] for passage in own], axis=0) for own in split])
 
 
 def _fit(card: Card, answered: _Answered) -> Card:
@@ -146,11 +137,3 @@ def _move(margins: NDArray, labels: Scores, spread: float) -> tuple[float, float
 
     best = minimize(misfit, np.zeros(2), jac=True, method="L-BFGS-B", bounds=[(-4, 4)] * 2)
     return spread * float(best.x[0]), float(best.fun)
-
-
-def _choose(card: Card, own: Scores, teachers: Scores) -> NDArray[np.bool_]:
-    """The types that `predict` would give."""
-    if cascade := card.cascade:
-        unsure = doubts(own, card.thresholds) < cascade.margin
-        own = own + cascade.weight * unsure[:, None] * (teachers + cascade.shifts - own)
-    return choose_types(sigmoid(own), card)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from sfdetect.keywords.spotting import quick_symbols
-from sfdetect.model.aggregation import log_odds
+from sfdetect.text import symbols
 
 # Each type counts as if it had this share of all the labels more, so that rare ones get turns.
 _FLOOR = 0.01
@@ -19,15 +18,11 @@ _CANDIDATES_FOR_EACH = 3
 
 def wording(text: str) -> tuple[str, ...]:
     """What copies of a message share, whatever their case, accents, punctuation and numbers."""
-    return tuple(word for word in quick_symbols(text) if word and not word.isdigit())
+    return tuple(word for word in symbols(text) if word and not word.isdigit())
 
 
 def most_informative(
-    texts: Sequence[str],
-    logits: NDArray[np.float32],
-    thresholds: tuple[float, ...],
-    n: int,
-    seen: Sequence[str],
+    texts: Sequence[str], margins: NDArray[np.float32], n: int, seen: Sequence[str]
 ) -> list[int]:
     """The types take turns, the common ones more often. Each takes the text nearest its threshold
     that is unlike those taken or `seen` before."""
@@ -35,7 +30,6 @@ def most_informative(
 
     if not (n := min(n, len(texts))):
         return []
-    margins = logits - log_odds(thresholds)
     found = (margins > 0).sum(axis=0)
     shares = found / max(found.sum(), 1) + _FLOOR
     lengths = np.array([len(text) for text in texts])

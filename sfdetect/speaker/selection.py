@@ -4,18 +4,15 @@ import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sfdetect.errors import InputError
-from sfdetect.fewshot.new_types import with_new_types
-from sfdetect.fewshot.type_tagging import THRESHOLD, WithNewTypes
-from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import load_model
-from sfdetect.pipeline.tagging import ensure_model
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_messages
-from sfdetect.project.layout import MODEL
+from sfdetect.records import Predictions
 from sfdetect.speaker.answers import AnswerStore, Message, Verdict, text_key
 from sfdetect.speaker.informative import most_informative, wording
 
@@ -37,8 +34,17 @@ class Question:
         return Message(self.id, self.text)
 
 
-def choose_messages(
-    project: Project, n: int, *, strategy: str = "informative", seed: int = 0
+class Judge(Protocol):
+    """The model that the answers are to improve."""
+
+    def predict(self, texts: Sequence[str]) -> Predictions: ...
+
+    def margins(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """For each text and type, its log-odds less the threshold's."""
+
+
+def select_messages(
+    project: Project, judge: Judge, n: int, strategy: str = "informative", seed: int = 0
 ) -> list[Question]:
     """Up to `n` distinct messages that have no answer yet. Any first part is a good batch too.
 
@@ -46,9 +52,7 @@ def choose_messages(
     """
     if strategy not in STRATEGIES:
         raise InputError(f"There is no strategy {strategy}. Use {' or '.join(STRATEGIES)}.")
-    ensure_model(project)
-    model, store = load_model(project.path(MODEL)), AnswerStore(project)
-    added = with_new_types(project, model)
+    store = AnswerStore(project)
     verdicts, drawn_before = store.verdicts(), store.draws()
     messages = _distinct(load_messages(project), verdicts)
     open_keys = [key for key in messages if key not in verdicts]
@@ -64,10 +68,11 @@ def choose_messages(
     # Choosing among earlier draws would bias the sample, so they only fill what is left.
     pool, spare = ([key for key in rest if (key in drawn_before) == was] for was in (False, True))
     if strategy == "informative":
-        pool = _informative(model, added, pool, n - len(sample), [*verdicts, *sample])
+        best = most_informative(pool, judge.margins(pool), n - len(sample), [*verdicts, *sample])
+        pool = [pool[row] for row in best]
     keys = _spread(sample, (pool + spare)[: n - len(sample)])
 
-    suggestions = added(model.predict(messages[key].text for key in keys)).types
+    suggestions = judge.predict([messages[key].text for key in keys]).types
     return [
         Question(messages[key].id, messages[key].text, types, key in taken or key in drawn_before)
         for key, types in zip(keys, suggestions, strict=True)
@@ -107,15 +112,6 @@ def _draw(order: Sequence[str], verdicts: Mapping[str, Verdict], n: int) -> list
             drawn.append(key)
             room -= key not in verdicts
     return drawn
-
-
-def _informative(
-    model: Cnn, added: WithNewTypes, pool: list[str], n: int, seen: list[str]
-) -> list[str]:
-    logits = model.outputs(pool).logits[:, : len(model.card.type_names)]
-    new = added.logits(pool)
-    logits, thresholds = np.c_[logits, new], model.card.thresholds + (THRESHOLD,) * new.shape[1]
-    return [pool[row] for row in most_informative(pool, logits, thresholds, n, seen)]
 
 
 def _spread(sample: list[str], others: list[str]) -> list[str]:

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sfdetect.errors import InputError
 from sfdetect.files import write_text
@@ -18,9 +17,7 @@ from sfdetect.project.inputs import load_messages
 from sfdetect.speaker.answers import Answer, AnswerStore, Recorded, text_key
 from sfdetect.speaker.lookup import MessageLookup
 from sfdetect.speaker.outgoing import SHEET_SUFFIXES, check_output
-
-if TYPE_CHECKING:
-    from sfdetect.speaker.selection import Question
+from sfdetect.speaker.selection import Question
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +28,13 @@ _SPEAKER_NAMES = ("speaker", "annotator")
 _EXPECTED = (*HEADER, *_ID_NAMES, *TEXT_NAMES, *TYPES_NAMES)
 
 
-def export_review(
-    project: Project, path: Path, n: int, *, strategy: str = "informative", seed: int = 0
-) -> list["Question"]:
-    """Write a sheet or, to a .json file, Label Studio tasks with their set-up beside them."""
-    from sfdetect.speaker.selection import choose_messages
-
+def check_review_sheet(project: Project, path: Path) -> None:
+    """Refuse a path where a new sheet would replace answers."""
     check_output(project, path, (*SHEET_SUFFIXES, ".json"), lambda: _is_imported(project, path))
-    questions = choose_messages(project, n, strategy=strategy, seed=seed)
-    if len(questions) < n:
-        logger.info("Only %s distinct messages have no answer yet.", f"{len(questions):,}")
+
+
+def write_review_sheet(project: Project, path: Path, questions: list[Question]) -> None:
+    """Write a sheet or, to a .json file, Label Studio tasks with their set-up beside them."""
     if path.suffix.lower() == ".json":
         label_studio.write_tasks(path, [(one.id, one.text, one.suggested) for one in questions])
         setup = path.with_suffix(".label-studio.xml")
@@ -49,7 +43,6 @@ def export_review(
     else:
         rows = [(one.id, one.text, " ".join(one.suggested), "", "") for one in questions]
         write_table(path, HEADER, rows)
-    return questions
 
 
 def import_review(

@@ -7,19 +7,16 @@ from typing import TypeVar
 
 from sfdetect.keywords.build import ensure_english_keywords
 from sfdetect.keywords.lists import LEARNED_KEYWORDS, Keyword, read_keywords
-from sfdetect.keywords.spotting import Spotter, quick_symbols
+from sfdetect.keywords.spotting import Spotter
 from sfdetect.lexicon.dictionary import Dictionary, entry_form
 from sfdetect.lexicon.learning import count_texts_with, shareable
 from sfdetect.lexicon.lexicon import SENSE_SEPARATOR
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import load_model
-from sfdetect.pipeline.tagging import ensure_model
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary, load_english, load_texts, types_of
-from sfdetect.project.layout import MODEL
 from sfdetect.situations import describe
 from sfdetect.speaker.words import WordQuestion
-from sfdetect.text import tokens, words
+from sfdetect.text import symbols, tokens, words
 from sfdetect.text.passages import sample_passages
 from sfdetect.text.private import mask_contacts
 
@@ -31,10 +28,9 @@ _STEM_LETTERS = 5
 _SHORTEST_WORD = 3
 
 
-def best_questions(project: Project, n: int) -> list[WordQuestion]:
+def select_words(project: Project, model: Cnn, n: int) -> list[WordQuestion]:
     """Half are translations, a quarter unknown words and a quarter checks, while each lasts."""
-    ensure_model(project)
-    model, dictionary = load_model(project.path(MODEL)), load_dictionary(project)
+    dictionary = load_dictionary(project)
     passages = _as_examples(sample_passages(load_texts(project), _MOST_PASSAGES))
     lacking = _lacking_words(project, dictionary)
     learned_file = project.path(LEARNED_KEYWORDS)
@@ -138,7 +134,7 @@ def _uses(keywords: Sequence[Keyword], texts: Iterable[str]) -> dict[Keyword, li
     uses: dict[Keyword, list[str]] = {keyword: [] for keyword in keywords}
     spotter = Spotter(keywords)
     for text in texts if keywords else ():
-        for keyword in dict.fromkeys(match.keyword for match in spotter.find(quick_symbols(text))):
+        for keyword in dict.fromkeys(match.keyword for match in spotter.find(symbols(text))):
             uses[keyword].append(text)
     return uses
 

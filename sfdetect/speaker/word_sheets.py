@@ -16,7 +16,7 @@ from sfdetect.project import Project
 from sfdetect.project.speaker_words import WordVerdict, read_words
 from sfdetect.speaker.answers import Recorded
 from sfdetect.speaker.outgoing import SHEET_SUFFIXES, check_output
-from sfdetect.speaker.words import WordQuestion, by_pair, choose_words, pairs_in, record_words
+from sfdetect.speaker.words import WordQuestion, by_pair, pairs_in, record_words
 
 logger = logging.getLogger(__name__)
 
@@ -27,16 +27,19 @@ _TASKS = {"translate": "translate", "explain": "give the English", "check": "yes
 _LOST_LETTERS = re.compile(r"\?[?\w]")
 
 
-def export_words(project: Project, path: Path, n: int) -> list[WordQuestion]:
-    """The rows of each task stand together, so that the speaker changes job only twice."""
+def check_word_sheet(project: Project, path: Path) -> None:
+    """Refuse a path where a new sheet would replace answers."""
 
     def is_imported() -> bool:
         return by_pair(read_verdicts(project, path)).keys() <= by_pair(read_words(project)).keys()
 
     check_output(project, path, SHEET_SUFFIXES, is_imported)
-    questions = sorted(choose_words(project, n), key=lambda one: list(_TASKS).index(one.task))
-    write_table(path, HEADER, map(_row, questions))
-    return questions
+
+
+def write_word_sheet(path: Path, questions: list[WordQuestion]) -> None:
+    """The rows of each task stand together, so that the speaker changes job only twice."""
+    by_task = sorted(questions, key=lambda one: list(_TASKS).index(one.task))
+    write_table(path, HEADER, map(_row, by_task))
 
 
 def _row(question: WordQuestion) -> tuple[str, ...]:

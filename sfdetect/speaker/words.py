@@ -13,6 +13,7 @@ from sfdetect.project.layout import SPEAKER_WORDS
 from sfdetect.project.speaker_words import COLUMNS, WordVerdict, read_words
 from sfdetect.speaker.answers import Recorded
 
+_LOCK = "words-lock"
 _NO_WORD = ("n/a", "?", "don't know", "dont know", "unknown", "not sure")
 
 
@@ -35,13 +36,6 @@ class WordQuestion:
         return judged + pairs_in(typed, self.target)
 
 
-def choose_words(project: Project, n: int) -> list[WordQuestion]:
-    """Up to `n` questions that have no verdict yet, with the most useful of each task first."""
-    from sfdetect.speaker.word_choice import best_questions
-
-    return best_questions(project, n)
-
-
 def pairs_in(english: str, target: str, correct: bool = True) -> list[WordVerdict]:
     """A verdict for each pair, where either side may list alternatives: `dlo, dlo potab`."""
     return [
@@ -59,7 +53,7 @@ def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
     given = by_pair(verdicts)
     if not all(map(all, given)):
         raise InputError("A verdict needs both an English word and its translation.")
-    with project.locked():
+    with project.locked(_LOCK):
         kept = by_pair(read_words(project))
         changed = {
             pair: verdict
@@ -75,7 +69,7 @@ def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
 def forget_words(project: Project, verdicts: Iterable[WordVerdict]) -> None:
     """Undo verdicts, so that the dictionary decides about their pairs again."""
     gone = by_pair(verdicts)
-    with project.locked():
+    with project.locked(_LOCK):
         kept = by_pair(read_words(project))
         if gone.keys() & kept.keys():
             _write(project, [verdict for pair, verdict in kept.items() if pair not in gone])

@@ -3,9 +3,9 @@
 import hashlib
 from pathlib import Path
 
+from sfdetect.model.source import Source
 from sfdetect.project.folder import fingerprint
 from sfdetect.resources import cache_path
-from sfdetect.sources.table import Source
 from sfdetect.teachers.recipes import Recipe
 
 

@@ -10,9 +10,9 @@ from safetensors.torch import save_file
 
 from sfdetect.files import replacing
 from sfdetect.model.losses import sigmoid_loss
+from sfdetect.model.source import Source
 from sfdetect.pretrained import device
 from sfdetect.progress import track
-from sfdetect.sources.table import Source
 from sfdetect.teachers.recipes import Recipe
 from sfdetect.teachers.salad import as_gloss
 from sfdetect.teachers.teacher import Teacher

@@ -1,4 +1,7 @@
-"""The two teachers, and where their fine-tuned weights are kept."""
+"""The two teachers.
+
+Cached weights are named after the recipe, so any change to fine-tuning belongs in it.
+"""
 
 from dataclasses import dataclass
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,9 +17,9 @@ from sfdetect.lexicon.learning import count_texts_with, shareable
 from sfdetect.model.card import Opinion
 from sfdetect.pretrained import MULTILINGUAL_ENCODER
 from sfdetect.project import Project
-from sfdetect.project.inputs import load_texts, text_files
-from sfdetect.teachers.cache import weights_path
+from sfdetect.project.inputs import text_files
 from sfdetect.teachers.induction import MOST_WORDS, induce_pairs
+from sfdetect.teachers.panel import Panel
 from sfdetect.teachers.trust import recognition, share_for
 
 logger = logging.getLogger(__name__)
@@ -27,13 +28,11 @@ TRUST = "teachers/trust.json"
 INDUCED_WORDS = "teachers/words.tsv"
 
 
-def multilingual_share(project: Project, dictionary: Dictionary) -> float:
+def multilingual_share(project: Project, dictionary: Dictionary, counts: Counter[str]) -> float:
     """The multilingual teacher's share of the say in the project's language, from 0 to 1."""
 
     def build(path: Path) -> None:
-        recognised = recognition(
-            MULTILINGUAL_ENCODER, dictionary, _common_words(load_texts(project))
-        )
+        recognised = recognition(MULTILINGUAL_ENCODER, dictionary, _common_words(counts))
         trust = {"recognised": round(recognised, 3), "share": share_for(recognised)}
         write_text(path, json.dumps(trust, indent=1) + "\n")
 
@@ -46,11 +45,13 @@ def multilingual_share(project: Project, dictionary: Dictionary) -> float:
     return share
 
 
-def induced_pairs(project: Project, english_texts: Sequence[str]) -> list[tuple[str, str]]:
+def induced_pairs(
+    project: Project, english_texts: Sequence[str], counts: Counter[str]
+) -> list[tuple[str, str]]:
     """The multilingual encoder's translations of the text's commonest words."""
 
     def build(path: Path) -> None:
-        english, target = _common_words(english_texts), _common_words(load_texts(project))
+        english, target = _common_words(count_texts_with(english_texts)), _common_words(counts)
         write_table(
             path, ("english", "target"), induce_pairs(MULTILINGUAL_ENCODER, english, target)
         )
@@ -60,26 +61,24 @@ def induced_pairs(project: Project, english_texts: Sequence[str]) -> list[tuple[
     return list(zip(table.column("english"), table.column("target"), strict=True))
 
 
-def _common_words(texts: Sequence[str]) -> list[str]:
-    counts = count_texts_with(texts)
+def _common_words(counts: Counter[str]) -> list[str]:
     return sorted(shareable(counts), key=counts.__getitem__, reverse=True)[:MOST_WORDS]
 
 
 def ask_teacher(
-    project: Project, teacher: Opinion, read: list[str], columns: Sequence[str]
+    project: Project, panel: Panel, teacher: Opinion, passages: list[str], columns: Sequence[str]
 ) -> NDArray[np.float32]:
-    """A teacher's log-odds for each text that it is given to `read`."""
+    """A teacher's log-odds for each passage."""
+    read = panel.as_read(teacher, passages)
     name = f"teachers/{Path(teacher.weights).stem}.csv"
 
     def build(path: Path) -> None:
-        from sfdetect.teachers.teacher import load_teacher
-
         # After a speaker's words or a new day's messages, most rows are as they were.
         known = _read_logits(project.path(name), columns) if project.path(name).exists() else {}
         distinct = list(dict.fromkeys(read))
         if new := [text for text in distinct if text not in known]:
             logger.info("Asking %s about %s passages.", teacher.encoder, f"{len(new):,}")
-            logits = load_teacher(teacher.encoder, weights_path(teacher.weights)).logits(new)
+            logits = panel.teacher(teacher).logits(new)
             known.update(zip(new, logits.astype(np.float64).round(2).tolist(), strict=True))
         write_table(path, ["text", *columns], ([text, *known[text]] for text in distinct))
 

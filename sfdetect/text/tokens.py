@@ -14,6 +14,8 @@ from sfdetect.text.folding import APOSTROPHES, fold
 
 SENTENCE_END = ""
 
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 2**19, 60
+
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{APOSTROPHES}]]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*"
 _END = (
@@ -47,17 +49,30 @@ def tokens(text: str) -> Iterator[Token]:
             yield Token(fold(word), *match.span())
 
 
+class _ChunkSymbols(dict[str, tuple[str, ...]]):
+    """A bounded cache that is quicker than `lru_cache`, as it keeps no order of use."""
+
+    def __missing__(self, chunk: str) -> tuple[str, ...]:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        found = tuple(symbols_of_each([chunk])[0])
+        if len(chunk) <= _LONGEST_REMEMBERED:
+            self[chunk] = found
+        return found
+
+
+_REMEMBERED = _ChunkSymbols()
+
+
 def symbols(text: str) -> list[str]:
-    """The symbols of `tokens`, found faster by leaving out the offsets."""
-    if _has_unspaced(text):
-        return [token.symbol for token in tokens(text)]
-    return [fold(word) for word in _TOKEN.findall(text)]
+    """The symbols of `tokens`, found faster by remembering chunks and leaving out the offsets."""
+    return list(chain.from_iterable(map(_REMEMBERED.__getitem__, text.split())))
 
 
 def symbols_of_each(chunks: Sequence[str]) -> tuple[list[str], list[int]]:
     """The `symbols` of many short texts end to end, and how many each has."""
     if _has_unspaced("".join(chunks)):
-        found = list(map(symbols, chunks))
+        found = [[token.symbol for token in tokens(chunk)] for chunk in chunks]
         return list(chain.from_iterable(found)), list(map(len, found))
     found = list(map(_TOKEN.findall, chunks))
     return list(map(fold, chain.from_iterable(found))), list(map(len, found))

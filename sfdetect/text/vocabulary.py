@@ -3,7 +3,8 @@
 import secrets
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit
+from numpy import uint64
 from numpy.typing import NDArray
 
 from sfdetect.text.packed import Codes, Packed, Positions
@@ -92,21 +93,21 @@ def _number(
         hashes[row] = mixed >> half
     for row, hashed in enumerate(hashes):
         first, length = uint64(starts[row]), uint64(starts[row + 1] - starts[row] - 1)
-        slot, number = hashed & mask, MISSING
+        slot, number = hashed & mask, np.int64(MISSING)
         while slots[slot]:
             if slots[slot] >> half == hashed:
                 other = uint64(np.uint32(slots[slot]))
                 start = uint64(held_starts[other - uint64(1)])
                 if uint64(held_starts[other] - 1) - start == length:
-                    at = uint64(0)
-                    while at < length and held[start + at] == codes[first + at]:
-                        at += uint64(1)
-                    if at == length:
+                    same = uint64(0)
+                    while same < length and held[start + same] == codes[first + same]:
+                        same += uint64(1)
+                    if same == length:
                         number = np.int64(other) - 1
                         break
             slot = (slot + uint64(1)) & mask
         if number == MISSING and size != MISSING:
-            number, size, start = size, size + 1, uint64(held_starts[size])
+            number, size, start = np.int64(size), size + 1, uint64(held_starts[size])
             for at in range(length + uint64(1)):
                 held[start + at] = codes[first + at]
             held_starts[size] = start + length + uint64(1)

@@ -16,9 +16,9 @@ from sfdetect.errors import InputError, SfdetectError
 from sfdetect.web.endpoint import EXAMPLE, endpoint_routes
 from sfdetect.web.guards import Access, Guard
 from sfdetect.web.live_model import LiveModel
-from sfdetect.web.review import Review
-from sfdetect.web.review_deck import OutOfStepError
-from sfdetect.web.review_routes import review_routes
+from sfdetect.web.review.deck import OutOfStepError
+from sfdetect.web.review.routes import review_routes
+from sfdetect.web.review.session import Review
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript"}
 

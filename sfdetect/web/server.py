@@ -18,7 +18,7 @@ from sfdetect.pipeline.tagger import project_at
 from sfdetect.web.app import create_app
 from sfdetect.web.guards import Access, is_loopback
 from sfdetect.web.live_model import LiveModel
-from sfdetect.web.review import Review
+from sfdetect.web.review.session import Review
 
 _STOP_SECONDS = 5
 

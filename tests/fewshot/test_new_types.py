@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 import sfdetect
 from sfdetect.errors import ModelError, NewerModelError
 from sfdetect.fewshot.new_types import add_type
-from sfdetect.fewshot.type_definitions import (
+from sfdetect.formats.tables import read_table
+from sfdetect.project.type_definitions import (
     checked_definition,
     read_definitions,
     read_examples,
     write_definition,
 )
-from sfdetect.formats.tables import read_table
 from sfdetect.speaker.answers import AnswerStore
 
 MONEY = [

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sfdetect.errors import InputError
-from sfdetect.formats.word2vec import read_word2vec, write_word2vec
-from sfdetect.lexicon.english import WordVectors
+from sfdetect.formats.word2vec import WordVectors, read_word2vec, write_word2vec
 
 SPACED = "3 2\ndlo 0.1 0.2 \ndlo potab 0.3 0.4\nsan\u2009kay 0.5 0.6\n"
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from sfdetect.formats.labelled import read_labelled
-from sfdetect.formats.word2vec import read_word2vec
+from sfdetect.formats.word2vec import WordVectors, read_word2vec
 from sfdetect.keywords.bootstrap import ensure_bootstrap, most_confident
 from sfdetect.keywords.build import KeywordLists
 from sfdetect.keywords.embeddings import ensure_embeddings
@@ -10,7 +10,7 @@ from sfdetect.keywords.lists import LEARNED_KEYWORDS, Keyword
 from sfdetect.keywords.model import load_keyword_model
 from sfdetect.keywords.options import BootstrapOptions
 from sfdetect.keywords.spotting import Spotter
-from sfdetect.lexicon.english import WordVectors, unit_rows
+from sfdetect.lexicon.english import unit_rows
 
 VECTORS = {
     "seed": (1, 0, 0),

@@ -4,9 +4,7 @@ from hypothesis import strategies as st
 
 from sfdetect.keywords.lists import Keyword
 from sfdetect.keywords.model import KeywordModel
-from sfdetect.keywords.spotting import quick_symbols
 from sfdetect.lexicon.dictionary import Dictionary, entry_form
-from sfdetect.text import symbols
 
 TARGET = [
     ("med", "doktè", "doctor"),
@@ -82,8 +80,3 @@ def test_a_result_stands_alone_and_its_evidence_is_in_the_text(batch):
         assert tuple(frame.type for frame in result.frames if frame.evidence) == result.types
         for frame in result.frames:
             assert all(text[found.start : found.end] == found.text for found in frame.evidence)
-
-
-@given(texts)
-def test_quick_symbols_are_the_symbols(text):
-    assert quick_symbols(text) == symbols(text)

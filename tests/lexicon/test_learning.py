@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.english import encode_english, english_vectors
 from sfdetect.lexicon.glossing import gloss_texts, gloss_words
-from sfdetect.lexicon.learning import LexiconParts, learn_embeddings
+from sfdetect.lexicon.learning import LexiconParts, count_texts_with, learn_embeddings
 from sfdetect.lexicon.spelling import SpellingIndex, grams_of, rarity_among
 
 PAIRS = [
@@ -24,7 +24,8 @@ PAIRS = [
 
 
 def learn(pairs=PAIRS, texts=(), parts=None, **speaker):
-    return learn_embeddings(Dictionary(pairs, **speaker), texts, parts or LexiconParts())
+    counts = count_texts_with(texts)
+    return learn_embeddings(Dictionary(pairs, **speaker), texts, counts, parts or LexiconParts())
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.xlingual import Training, train_embeddings
-from sfdetect.lexicon.xlingual_corpus import encode_corpus
-from sfdetect.lexicon.xlingual_kernel import choose_translation
-from sfdetect.lexicon.xlingual_retrieval import measure_retrieval
+from sfdetect.lexicon.xlingual.corpus import encode_corpus
+from sfdetect.lexicon.xlingual.kernel import choose_translation
+from sfdetect.lexicon.xlingual.retrieval import measure_retrieval
+from sfdetect.lexicon.xlingual.training import Training, train_embeddings
 from sfdetect.text import symbols
 
 WORDS = 100

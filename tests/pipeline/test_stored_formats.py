@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from sfdetect.model.storage import load_card
+
 FIXTURES = sorted(Path(__file__).parents[1].glob("fixtures/format-*.zip"))
 
 
@@ -24,3 +26,12 @@ def test_a_stored_project_opens_whole(tag, tmp_path, archive):
         for frame, earlier in zip(row["frames"], then["frames"], strict=True):
             assert frame | {"score": 0} == earlier | {"score": 0}
     assert (project / "model" / "model.json").read_bytes() == model
+
+
+def test_a_cascade_of_format_1_opens_as_it_was(demo_copy):
+    path, before = demo_copy / "model" / "model.json", load_card(demo_copy / "model")
+    described = json.loads(path.read_bytes()) | {"format": 1}
+    for opinion in described["cascade"]["opinions"]:
+        del opinion["margin"]
+    path.write_text(json.dumps(described))
+    assert load_card(path.parent) == before

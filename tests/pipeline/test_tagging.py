@@ -130,7 +130,7 @@ def test_an_exported_model_tags_alike_without_torch(cli, demo, tmp_path):
         ("weights-*", lambda data: data[: len(data) // 2], "cut short"),
         ("lexicon-*", lambda data: data[: len(data) // 2], "cut short"),
         ("model.json", lambda data: data[: len(data) // 2], "cut short"),
-        ("model.json", lambda data: data.replace(b'"format": 1', b'"format": 999'), "Upgrade"),
+        ("model.json", lambda data: data.replace(b'"format": ', b'"format": 99'), "Upgrade"),
     ],
 )
 def test_a_damaged_or_newer_model_gets_one_line(cli, demo_copy, pattern, damage, says):

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.sources.answers import answers_source
 from sfdetect.speaker.answers import AnswerStore, text_key
+from sfdetect.speaker.source import answers_source
 
 THIRST = ("1", "Nou swaf")
 COLUMNS = ("food", "med", "water", "urgent=yes")

@@ -8,6 +8,8 @@ from sfdetect.formats.references import read_reference
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.model.aggregation import log_odds
 from sfdetect.model.storage import load_card, load_model
+from sfdetect.pipeline.choices import Choices
+from sfdetect.pipeline.materials import Materials
 from sfdetect.project.inputs import load_messages
 from sfdetect.speaker.answers import Answer, AnswerStore, Message
 from sfdetect.speaker.calibration import calibrate
@@ -27,7 +29,8 @@ def calibrated(demo_copy):
             Answer(Message(*message), "a", types, *reply(types))
             for message, types in zip(messages, suggestions, strict=True)
         )
-        return model.card, calibrate(project, model).card
+        lesson = Materials(project, Choices.of(model.card)).lesson
+        return model.card, calibrate(project, model, lesson).card
 
     return run
 
@@ -61,11 +64,11 @@ def test_a_model_without_teachers_is_calibrated_on_the_sample_alone(demo_copy):
     model.card = replace(model.card, cascade=None)
     store, message = AnswerStore(project), Message("1", "nou pa gen dlo pou nou bwe")
     store.record(message, suggested=["water"], correct=False, types=[])
-    unmoved = calibrate(project, model).card
+    unmoved = calibrate(project, model, None).card
     assert unmoved.thresholds == pytest.approx(model.card.thresholds)
     assert "estimate" not in unmoved.training
     store.remember_draws([message.text])
-    moved = calibrate(project, model).card
+    moved = calibrate(project, model, None).card
     assert moves(model.card, moved)["water"] > 0 and moved.training["estimate"]["precision"][0] == 0
 
 

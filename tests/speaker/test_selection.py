@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from sfdetect.formats.tables import read_table, write_table
+from sfdetect.pipeline.asking import choose_messages
 from sfdetect.project import Project
 from sfdetect.speaker.answers import Answer, AnswerStore, text_key
 from sfdetect.speaker.informative import most_informative
-from sfdetect.speaker.selection import choose_messages
 
 
 @pytest.fixture
@@ -27,12 +27,12 @@ def test_doubtful_varied_and_rare_messages_come_first():
     logits[: len(texts), 0] = np.linspace(0.2, 6, len(texts))
     texts += ["nou swaf", "Nou swaf 2!", "yon bonm"]
     logits[-3:] = [[0, -9], [0, -9], [-9, -3]]
-    chosen = [texts[row] for row in most_informative(texts, logits, (0.5, 0.5), 49, [])]
+    chosen = [texts[row] for row in most_informative(texts, logits, 49, [])]
     assert chosen[0] == "nou swaf" and "Nou swaf 2!" not in chosen
-    assert most_informative(texts, logits, (0.5, 0.5), 1, ["NOU SWAF"]) == [0]
+    assert most_informative(texts, logits, 1, ["NOU SWAF"]) == [0]
 
     logits[: len(texts) - 3, 0] -= 7  # Now each type is as rare as the other.
-    assert len(texts) - 1 in most_informative(texts, logits - 0.1, (0.5, 0.5), 2, [])
+    assert len(texts) - 1 in most_informative(texts, logits - 0.1, 2, [])
 
 
 @pytest.mark.parametrize("strategy", ["informative", "random"])

@@ -2,11 +2,12 @@ import pytest
 
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.model.storage import load_model
+from sfdetect.pipeline.asking import choose_words
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary
 from sfdetect.project.layout import MODEL, SPEAKER_WORDS
 from sfdetect.project.speaker_words import WordVerdict
-from sfdetect.speaker.words import choose_words, forget_words, record_words
+from sfdetect.speaker.words import forget_words, record_words
 from sfdetect.text import words
 
 SHEET = "task,english,target,suggested,correct,sense,example\n"

@@ -36,7 +36,8 @@ def test_titles_and_decimals_do_not_end_a_sentence():
 
 @given(TEXTS)
 def test_a_text_is_the_sum_of_its_chunks(text):
-    assert symbols(text) == [symbol for chunk in text.split() for symbol in symbols(chunk)]
+    by_chunk = [token.symbol for chunk in text.split() for token in tokens(chunk)]
+    assert [token.symbol for token in tokens(text)] == by_chunk
 
 
 @given(TEXTS)

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from sfdetect.formats.results import Result
 from sfdetect.web.report import write_report
-from sfdetect.web.report_counts import Counts, PlaceTally
-from sfdetect.web.report_map import build_plot
-from sfdetect.web.report_messages import Shortlist
-from sfdetect.web.report_timeline import build_timeline
+from sfdetect.web.report.counts import Counts, PlaceTally
+from sfdetect.web.report.map import build_plot
+from sfdetect.web.report.messages import Shortlist
+from sfdetect.web.report.timeline import build_timeline
 
 MARKUP = "</script><!--<img src=x onerror=document.title=1>"
 PLACE = {"id": "1", "name": "Léogâne", "start": 0, "end": 7, "text": "Leyogàn"}

@@ -28,7 +28,7 @@ def command(folder: Path) -> None:
       sfdetect demo
       sfdetect -C sfdetect-demo score
     """
-    from sfdetect.pipeline.whole_job import run, start_demo
+    from sfdetect.whole_job import run, start_demo
 
     project = start_demo(folder)
     describe_tagging(run(project, light=True))

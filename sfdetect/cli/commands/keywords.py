@@ -72,8 +72,8 @@ def ask(folder: Path, n: int, output: Path) -> None:
     Example:
       sfdetect keywords ask -n 360 -o words.xlsx
     """
+    from sfdetect.pipeline.asking import export_words
     from sfdetect.project import Project
-    from sfdetect.speaker.word_sheets import export_words
 
     tasks = [question.task for question in export_words(Project(folder), output, n)]
     counts = [f"{tasks.count(task):,} to {task}" for task in ("translate", "explain", "check")]

@@ -46,8 +46,8 @@ def export(folder: Path, n: int, output: Path, strategy: str, seed: int) -> None
       sfdetect review export -n 650 -o review.xlsx
       sfdetect review export -o tasks.json
     """
+    from sfdetect.pipeline.asking import export_review
     from sfdetect.project import Project
-    from sfdetect.speaker.sheets import export_review
 
     questions = export_review(Project(folder), output, n, strategy=strategy, seed=seed)
     logger.info(f"Wrote {len(questions):,} messages to {output}. Treat it as confidential.")

@@ -27,7 +27,7 @@ def command(
       sfdetect run messages.xlsx --language ht --dictionary words.tsv --country HT -o quake
     """
     from sfdetect.pipeline.starting import init, keep_stream
-    from sfdetect.pipeline.whole_job import run
+    from sfdetect.whole_job import run
 
     if str(file) == "-":
         file = keep_stream(folder, sys.stdin.buffer)

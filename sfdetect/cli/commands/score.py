@@ -56,10 +56,13 @@ def command(
       sfdetect score tagged.jsonl reference.csv --against keywords.jsonl
     """
     from sfdetect.evaluation import files
-    from sfdetect.project import Project
 
     if predictions is None or reference is None:
-        predictions, reference = files.project_files(Project(folder), predictions)
+        from sfdetect.pipeline.own_predictions import ensure_eval_predictions, reference_file
+        from sfdetect.project import Project
+
+        reference = reference_file(project := Project(folder))
+        predictions = predictions or ensure_eval_predictions(project)
     scores, differences = files.score_files(
         predictions,
         reference,

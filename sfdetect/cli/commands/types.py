@@ -52,11 +52,13 @@ def add(
       sfdetect types add cash --examples cash.xlsx --description "money, transfers, banks"
     """
     from sfdetect.fewshot.new_types import add_type
-    from sfdetect.fewshot.type_definitions import read_examples
+    from sfdetect.pipeline.current import ensure_model
     from sfdetect.project import Project
+    from sfdetect.project.type_definitions import read_examples
 
     project = Project(folder)
     texts = read_examples(examples, text_column)
+    ensure_model(project)
     name = add_type(project, name, texts, description, overwrite=replace)
     logger.info(f"Added {name}. Run `sfdetect predict`, and read some of the messages that get it.")
 

@@ -4,16 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.preprocessing import normalize
 
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.english import encode_english, unit_rows
-from sfdetect.lexicon.xlingual_corpus import ENGLISH, TARGET, BilingualCorpus
-from sfdetect.text import romanise
+from sfdetect.lexicon.spelling import SpellingIndex, grams_of, rarity_among
+from sfdetect.lexicon.xlingual.corpus import ENGLISH, TARGET, BilingualCorpus
 
 _LEAST_LIKENESS = 0.5
-_WORDS_AT_ONCE = 1000
 
 
 def english_start(
@@ -31,8 +28,11 @@ def english_start(
     for word, own in senses.items():
         start[target[word]] = encoded[[row_of[sense] for sense in own]].mean(axis=0)
     unlisted = [word for word in target if word not in senses and not word.isdigit()]
-    for word, (listed, likeness) in _nearest_spellings(unlisted, list(senses)).items():
-        start[target[word]] = likeness * start[target[listed]]
+    index = SpellingIndex(list(senses), rarity_among([*senses, *unlisted]))
+    nearest, likeness = index.nearest(grams_of(unlisted))
+    alike = likeness[:, 0] >= _LEAST_LIKENESS
+    listed_rows, unlisted_rows = (np.fromiter(map(target.get, w), int) for w in (senses, unlisted))
+    start[unlisted_rows[alike]] = likeness[alike, :1] * start[listed_rows[nearest[alike, 0]]]
     return start
 
 
@@ -48,24 +48,3 @@ def _senses(words: Mapping[str, int], dictionary: Dictionary) -> dict[str, list[
         # A translation that only copies the word is often a contributor's way of passing.
         senses[word] = [sense for sense in listed if sense != word] or listed
     return senses
-
-
-def _nearest_spellings(words: list[str], listed: list[str]) -> dict[str, tuple[str, float]]:
-    """For inflected and misspelled words, the listed word with the most similar letter groups."""
-    if not words or not listed:
-        return {}
-    vectorizer = TfidfVectorizer(
-        analyzer="char_wb", ngram_range=(3, 4), preprocessor=romanise, dtype=np.float32
-    )
-    letters = vectorizer.fit_transform(listed + words)
-    # Weighing by rarity a second time keeps a shared ending from passing for a shared stem.
-    letters = normalize(letters.multiply(vectorizer.idf_.astype(np.float32)).tocsr())
-    known = letters[: len(listed)].T.tocsr()
-    nearest = {}
-    for first in range(0, len(words), _WORDS_AT_ONCE):
-        rows = slice(len(listed) + first, len(listed) + first + _WORDS_AT_ONCE)
-        likeness = (letters[rows] @ known).toarray()
-        for row, best in enumerate(likeness.argmax(axis=1)):
-            if likeness[row, best] >= _LEAST_LIKENESS:
-                nearest[words[first + row]] = listed[best], float(likeness[row, best])
-    return nearest

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from sfdetect.fewshot.episodes import Episode, EpisodeSampler
+from sfdetect.fewshot.new_types.bags import read_bags
 from sfdetect.fewshot.proact import Task, proact_loss, query_loss
-from sfdetect.fewshot.type_bags import read_bags
 from sfdetect.formats.labelled import read_labelled
 from sfdetect.lexicon.english import unit_rows
 from sfdetect.model.cnn import Cnn

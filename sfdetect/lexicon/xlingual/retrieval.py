@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.xlingual import Training, train_embeddings
-from sfdetect.lexicon.xlingual_corpus import ENGLISH, TARGET, BilingualCorpus
+from sfdetect.lexicon.xlingual.corpus import ENGLISH, TARGET, BilingualCorpus
+from sfdetect.lexicon.xlingual.training import Training, train_embeddings
 
 # XlingualEmb's minimum count: rarer words cannot be placed by their contexts.
 _LEAST_COUNT = 5

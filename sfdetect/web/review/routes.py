@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from sfdetect.web.review import Review
-from sfdetect.web.review_deck import Deck
+from sfdetect.web.review.deck import Deck
+from sfdetect.web.review.session import Review
 
 Job = Literal["messages", "words"]
 

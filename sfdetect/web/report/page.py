@@ -21,10 +21,10 @@ from sfdetect.places.table import PLACES_FILE, read_places
 from sfdetect.progress import track
 from sfdetect.project import Project
 from sfdetect.situations import describe, in_order
-from sfdetect.web.report_counts import Counts
-from sfdetect.web.report_map import build_plot
-from sfdetect.web.report_messages import Shortlist
-from sfdetect.web.report_timeline import build_timeline
+from sfdetect.web.report.counts import Counts
+from sfdetect.web.report.map import build_plot
+from sfdetect.web.report.messages import Shortlist
+from sfdetect.web.report.timeline import build_timeline
 
 REPORT_FILE = "report.html"
 MESSAGES_FILE = "report-confidential.html"

@@ -6,7 +6,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sfdetect.errors import InputError, ModelError, NewerModelError
-from sfdetect.fewshot.type_definitions import (
+from sfdetect.fewshot.new_types.storage import load_detectors, save_detectors
+from sfdetect.fewshot.new_types.tagging import Detector
+from sfdetect.model.cnn import Cnn
+from sfdetect.model.storage import MODEL_FILE, load_model
+from sfdetect.project import Project
+from sfdetect.project.folder import fingerprint
+from sfdetect.project.inputs import load_texts
+from sfdetect.project.layout import MODEL
+from sfdetect.project.type_definitions import (
     DEFINITIONS_FILE,
     LONGEST_EXAMPLE,
     MOST_EXAMPLES,
@@ -17,14 +25,6 @@ from sfdetect.fewshot.type_definitions import (
     refuse_clash,
     write_definition,
 )
-from sfdetect.fewshot.type_storage import load_detectors, save_detectors
-from sfdetect.fewshot.type_tagging import Detector, WithNewTypes
-from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE, load_model
-from sfdetect.project import Project
-from sfdetect.project.folder import fingerprint
-from sfdetect.project.inputs import load_texts
-from sfdetect.project.layout import MODEL
 from sfdetect.situations import describe
 from sfdetect.speaker.answers import AnswerStore
 from sfdetect.text import words
@@ -48,8 +48,6 @@ def add_type(
     overwrite: bool = False,
 ) -> str:
     """Teach the project a type, and give its name as outputs will spell it."""
-    from sfdetect.pipeline.tagging import ensure_model
-
     name = checked_name(name)
     definition = checked_definition(examples, description, "this one")
     with project.locked():
@@ -58,7 +56,9 @@ def add_type(
             raise InputError(f"The type {name} was added before. Use --replace to change it.")
         others = set(AnswerStore(project).type_names) - ({name} & definitions.keys())
         refuse_clash(name, sorted(others))
-        ensure_model(project)
+        if not project.path(MODEL, MODEL_FILE).exists():
+            write_definition(project, name, definition)  # The first training learns it.
+            return name
         model = load_model(project.path(MODEL))
         # Learnt before anything is written, so that a type that fails leaves no trace.
         detectors = _learnt(project, model, definitions | {name: definition})
@@ -91,11 +91,6 @@ def list_types(project: Project) -> list[ListedType]:
         else ListedType(name, None, describe(name).description)
         for name in AnswerStore(project).type_names
     ]
-
-
-def with_new_types(project: Project, model: Cnn) -> WithNewTypes:
-    """The amendment that adds the project's new types to `model`'s predictions."""
-    return WithNewTypes(model, ensure_detectors(project, model))
 
 
 def ensure_detectors(project: Project, model: Cnn) -> dict[str, Detector]:
@@ -140,8 +135,8 @@ def _learnt(
         if name not in detectors or detectors[name].inputs != _inputs(model, one)
     }
     if stale:
-        from sfdetect.fewshot.type_learning import TypeLearner
-        from sfdetect.fewshot.type_metric import learn_metric
+        from sfdetect.fewshot.new_types.learning import TypeLearner
+        from sfdetect.fewshot.new_types.metric import learn_metric
 
         logger.info("Learning %s from examples.", ", ".join(stale))
         learner = TypeLearner(model, load_texts(project), learn_metric(model))

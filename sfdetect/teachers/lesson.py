@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from sfdetect.lexicon.glossing import gloss_texts
 from sfdetect.lexicon.lexicon import Lexicon
 from sfdetect.model.aggregation import sigmoid
 from sfdetect.model.card import Opinion
+from sfdetect.model.source import Source
 from sfdetect.project import Project
 from sfdetect.situations import types_among
-from sfdetect.sources.table import Source
 from sfdetect.teachers.cache import ensure_teacher
+from sfdetect.teachers.panel import Panel
 from sfdetect.teachers.recipes import GLOSS, MULTILINGUAL
 from sfdetect.teachers.stages import ask_teacher
 
@@ -38,6 +38,16 @@ class Lesson:
     Averaging ranks better than either teacher, but pulls scores down wherever they disagree, and
     the CNN's are pulled down further. Thresholds are set to bring this rate back.
     """
+    said: dict[str, dict[str, NDArray[np.float32]]]
+    """By a teacher's weights and a passage, that teacher's log-odds."""
+    panel: Panel
+
+    def ask(self, teacher: Opinion, passages: Sequence[str]) -> NDArray[np.float32]:
+        """A teacher is asked again only about what it has not seen."""
+        known = self.said[teacher.weights]
+        if new := sorted(set(passages).difference(known)):
+            known.update(zip(new, self.panel.ask(teacher, new), strict=True))
+        return np.array([known[passage] for passage in passages])
 
     def as_source(self) -> Source:
         return Source("D", self.passages, sigmoid(self.logits), english=False, weight=_WEIGHT)
@@ -61,12 +71,13 @@ def teach(
     columns: Sequence[str],
 ) -> Lesson:
     total, rate = np.zeros((len(passages), len(columns)), np.float32), 0.0
+    panel, said = Panel(lexicon), {}
     for teacher in teachers:
-        read = gloss_texts(lexicon, passages) if teacher.gloss else passages
-        logits = ask_teacher(project, teacher, read, columns)
+        logits = ask_teacher(project, panel, teacher, passages, columns)
+        said[teacher.weights] = dict(zip(passages, logits, strict=True))
         total += teacher.share * logits
         rate += teacher.share * _rate(logits[:, : len(types_among(columns))], teacher.gloss)
-    return Lesson(teachers, passages, total, rate)
+    return Lesson(teachers, passages, total, rate, said, panel)
 
 
 def _rate(logits: NDArray[np.float32], from_gloss: bool) -> float:

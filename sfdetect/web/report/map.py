@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from sfdetect.web.report_counts import PlaceTally
+from sfdetect.web.report.counts import PlaceTally
 
 WIDTH, MAX_HEIGHT, MIN_HEIGHT = 560, 440, 240
 MAX_CIRCLES = 400

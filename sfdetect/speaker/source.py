@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sfdetect.model.source import Source
 from sfdetect.project import Project
-from sfdetect.sources.table import Source
 from sfdetect.speaker.answers import AnswerStore, Verdict
 
 # A few hundred answers must be able to overrule the teachers on thousands of passages.

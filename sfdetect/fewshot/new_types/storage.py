@@ -11,7 +11,7 @@ from pathlib import Path
 import safetensors.numpy
 
 from sfdetect.errors import ModelError, NewerModelError
-from sfdetect.fewshot.type_tagging import Detector, Space
+from sfdetect.fewshot.new_types.tagging import Detector, Space
 from sfdetect.files import replacing, write_text
 from sfdetect.model.cnn import Cnn
 

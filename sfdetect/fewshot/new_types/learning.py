@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from scipy.special import bdtrc
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.fewshot.type_bags import Bags, read_bags
-from sfdetect.fewshot.type_definitions import Definition, marked_phrases
-from sfdetect.fewshot.type_tagging import Detector, Floats, Space
+from sfdetect.fewshot.new_types.bags import Bags, read_bags
+from sfdetect.fewshot.new_types.tagging import Detector, Floats, Space
 from sfdetect.lexicon.english import encode_english, unit_rows
 from sfdetect.lexicon.learning import count_texts_with, shareable
 from sfdetect.model.cnn import Cnn
+from sfdetect.project.type_definitions import Definition, marked_phrases
 from sfdetect.situations import describe
 from sfdetect.text import words
 from sfdetect.text.passages import sample_passages

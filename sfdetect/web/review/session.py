@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.fewshot.new_types import with_new_types
 from sfdetect.formats.language_codes import language_name
-from sfdetect.model.storage import load_card, load_model
-from sfdetect.pipeline.choices import Choices, decisions
+from sfdetect.model.storage import load_card
+from sfdetect.pipeline.asking import Suggester, choose_words
+from sfdetect.pipeline.current import is_current
 from sfdetect.project import Project
 from sfdetect.project.layout import MODEL
 from sfdetect.project.speaker_words import read_words
 from sfdetect.speaker.answers import AnswerStore
-from sfdetect.speaker.selection import Question, choose_messages
-from sfdetect.speaker.words import WordQuestion, choose_words, forget_words, record_words
-from sfdetect.web.retraining import Retraining
-from sfdetect.web.review_deck import Deck, Item, Undo
-from sfdetect.web.review_items import message_item, word_item
+from sfdetect.speaker.selection import Question, select_messages
+from sfdetect.speaker.words import WordQuestion, forget_words, record_words
+from sfdetect.web.review.deck import Deck, Item, Undo
+from sfdetect.web.review.items import message_item, word_item
+from sfdetect.web.review.retraining import Retraining
 
 _MESSAGES_AT_ONCE = 100
 _WORDS_AT_ONCE = 360
@@ -38,7 +38,7 @@ class Review:
 
     def next_message(self, speaker: str) -> Item[Question] | None:
         version = load_card(self._root / MODEL).training["inputs"]
-        if version != self._chosen_by and self._model_is_current():
+        if version != self._chosen_by and is_current(self._project):
             self.messages.drop_waiting()  # A retrained model has other doubts.
             self._chosen_by = version
         return self.messages.current(speaker)
@@ -87,9 +87,10 @@ class Review:
 
     def _choose_messages(self, n: int) -> list[Item[Question]]:
         project = self._with_current_model()
-        questions, model = choose_messages(project, n), load_model(project.path(MODEL))
-        self._chosen_by = model.card.training["inputs"]
-        results = with_new_types(project, model)(model.predict(one.text for one in questions))
+        model = Suggester(project)
+        questions = select_messages(project, model, n)
+        self._chosen_by = model.cnn.card.training["inputs"]
+        results = model.predict([one.text for one in questions])
         return [
             message_item(question, frames, results.type_names)
             for question, frames in zip(questions, results.frames, strict=True)
@@ -100,12 +101,8 @@ class Review:
 
     def _with_current_model(self) -> Project:
         """Choosing needs a model that knows the latest words, and would train it in the server."""
-        if not self._model_is_current():
+        if not is_current(self._project):
             self.retraining.start()
             if problem := self.retraining.wait():
                 raise ProjectError(problem)
         return self._project
-
-    def _model_is_current(self) -> bool:
-        card = load_card(self._root / MODEL)
-        return card.training["decisions"] == decisions(self._project, Choices.of(card).preset)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from sfdetect.web.report_counts import Tally
+from sfdetect.web.report.counts import Tally
 
 MAX_STEPS = 100
 STRAY_SHARE = 0.01

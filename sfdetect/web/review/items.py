@@ -12,7 +12,7 @@ from sfdetect.speaker.selection import Question
 from sfdetect.speaker.words import WordQuestion
 from sfdetect.text import tokens, words
 from sfdetect.text.private import mask_contacts
-from sfdetect.web.review_deck import Item, key_of
+from sfdetect.web.review.deck import Item, key_of
 
 
 def message_item(

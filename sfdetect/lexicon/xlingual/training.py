@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from sfdetect.formats.word2vec import WordVectors
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.english import WordVectors, unit_rows
-from sfdetect.lexicon.xlingual_corpus import BilingualCorpus
+from sfdetect.lexicon.english import unit_rows
+from sfdetect.lexicon.xlingual.corpus import BilingualCorpus
 from sfdetect.progress import track
 
 # Epochs and first rate. At word2vec's own rate, a small corpus would undo the English start.
@@ -38,7 +39,7 @@ def train_embeddings(
     corpus: BilingualCorpus, dictionary: Dictionary, training: Training
 ) -> WordVectors:
     """Unit vectors under the corpus's keys. A word about which nothing is known is left out."""
-    from sfdetect.lexicon.xlingual_kernel import train_epoch
+    from sfdetect.lexicon.xlingual.kernel import train_epoch
 
     usual_epochs, usual_rate = _SCHEDULES[training.start]
     epochs, rate = training.epochs or usual_epochs, training.rate or usual_rate
@@ -80,7 +81,7 @@ def _first_weights(
     inputs = (random.random(shape, np.float32) - 0.5) / training.dimensions
     if training.start == "random":
         return inputs, np.zeros(shape, np.float32)
-    from sfdetect.lexicon.xlingual_start import english_start
+    from sfdetect.lexicon.xlingual.start import english_start
 
     start = _START_LENGTH * english_start(corpus, dictionary, training.dimensions)
     return inputs + start, start

@@ -1,0 +1,1 @@
+"""The `paper` preset's embeddings, in which both languages share one space."""

@@ -1,1 +1,0 @@
-"""The kinds of supervision that the trainer can mix."""
