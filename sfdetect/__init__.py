@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sfdetect.errors import SfdetectError
     from sfdetect.evaluation.scores import score
+    from sfdetect.fewshot.new_types import add_type
+    from sfdetect.keywords.stages import bootstrap, build_keywords, distant, embed
     from sfdetect.pipeline.exporting import export
     from sfdetect.pipeline.starting import init
     from sfdetect.pipeline.tagger import Model, load
@@ -25,6 +27,11 @@ _HOMES = {
     "Predictions": "records",
     "Project": "project",
     "SfdetectError": "errors",
+    "add_type": "fewshot.new_types",
+    "bootstrap": "keywords.stages",
+    "build_keywords": "keywords.stages",
+    "distant": "keywords.stages",
+    "embed": "keywords.stages",
     "export": "pipeline.exporting",
     "init": "pipeline.starting",
     "load": "pipeline.tagger",
@@ -40,6 +47,11 @@ __all__ = [
     "Predictions",
     "Project",
     "SfdetectError",
+    "add_type",
+    "bootstrap",
+    "build_keywords",
+    "distant",
+    "embed",
     "export",
     "init",
     "load",
@@ -52,3 +64,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'sfdetect' has no attribute '{name}'")
     return getattr(import_module(f"sfdetect.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

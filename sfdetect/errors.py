@@ -36,6 +36,5 @@ def require_extra(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise UnavailableError(
-                f"This needs the package {module}. "
-                f'In the sfdetect folder, run: pip install ".[{extra}]"'
+                f'This needs the package {module}. Run: python -m pip install "sfdetect[{extra}]"'
             )

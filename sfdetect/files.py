@@ -11,6 +11,12 @@ from sfdetect.errors import OutputError
 
 PARTIAL_PREFIX = ".partial-"
 
+PathLike = str | os.PathLike[str]
+
+
+def as_path(given: PathLike) -> Path:
+    return Path(given).expanduser()
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

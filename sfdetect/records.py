@@ -62,7 +62,7 @@ class Prediction:
     """The types are a person's answer, not the model's."""
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Predictions(Sequence[Prediction]):
     """The results for many texts, as a sequence of `Prediction` and as arrays with a row each."""
 
@@ -91,6 +91,16 @@ class Predictions(Sequence[Prediction]):
             for row in examples
         ]
         return [named[pattern] for pattern in pattern_of.tolist()]
+
+    def __repr__(self) -> str:
+        return f"<sfdetect.Predictions for {len(self):,} texts>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Predictions) and self[:] == other[:]
+
+    def __getstate__(self) -> dict[str, object]:
+        """The frames travel in place of the model that would work them out."""
+        return vars(self) | {"frames": self.frames, "explain": None}
 
     def __len__(self) -> int:
         return len(self.texts)

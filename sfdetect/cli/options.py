@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from sfdetect.text.names import listed_names
+
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 MESSAGES = click.Path(exists=True, allow_dash=True, path_type=Path)
@@ -16,7 +18,7 @@ def comma_separated(
     context: click.Context, parameter: click.Parameter, value: str | None
 ) -> tuple[str, ...] | None:
     """A callback that reads `a,b` as two names."""
-    return None if value is None else tuple(value.replace(",", " ").split())
+    return None if value is None else listed_names(value)
 
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]

@@ -14,10 +14,12 @@ from numpy.typing import NDArray
 
 from sfdetect.errors import InputError
 from sfdetect.situations import builtin_types, in_order
+from sfdetect.text.names import listed_names
 
 Predicted = Mapping[str, Collection[str]]
-Reference = Mapping[str, Sequence[Collection[str]]]
+Reference = Mapping[str, Sequence[frozenset[str]]]
 """For each document, the types that each annotator gave."""
+LooseReference = Mapping[str, Collection[str] | Sequence[Collection[str]]]
 Array = NDArray[np.float64]
 
 AVERAGES = ("occurrence_weighted", "micro", "macro")
@@ -47,7 +49,7 @@ def count_outcomes(
     for system in systems:
         check_ids(system, reference)
     cases = Counter(
-        (tuple([frozenset(system[id]) for system in systems]), tuple(map(frozenset, answers)))
+        (tuple([frozenset(listed_names(system[id])) for system in systems]), tuple(answers))
         for id, answers in reference.items()
     )
     seen = {name for case in cases for given in chain(*case) for name in given}
@@ -77,6 +79,16 @@ def majority_types(answers: Sequence[Collection[str]]) -> frozenset[str]:
     """The types that more than half of a document's annotators gave."""
     votes = Counter(name for given in answers for name in set(given))
     return frozenset(name for name, count in votes.items() if 2 * count > len(answers))
+
+
+def by_annotator(reference: LooseReference) -> Reference:
+    """A document's plain list of types is one annotator's."""
+    return {
+        id: (frozenset(listed_names(answers)),)  # type: ignore[arg-type]
+        if all(isinstance(one, str) for one in answers)
+        else tuple(map(frozenset, answers))
+        for id, answers in reference.items()
+    }
 
 
 def check_ids(predicted: Predicted, reference: Reference, name: str = "the predictions") -> None:
@@ -121,7 +133,7 @@ def measures(counts: Array) -> Array:
 def _scored_types(wanted: Iterable[str] | None, seen: set[str]) -> tuple[str, ...]:
     if wanted is None:
         return in_order(seen)
-    names = in_order(wanted)
+    names = in_order(listed_names(wanted))
     known = in_order([*seen, *builtin_types()])
     unknown = [name for name in names if name not in known]
     if unknown or not names:

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sfdetect import __version__
-from sfdetect.evaluation.counts import AVERAGES, Predicted, Reference, count_outcomes, measures
+from sfdetect.evaluation.counts import (
+    AVERAGES,
+    LooseReference,
+    Predicted,
+    by_annotator,
+    count_outcomes,
+    measures,
+)
 from sfdetect.evaluation.resampling import bootstrap, interval, swap_test
 
 
@@ -50,7 +57,7 @@ class Difference:
 
 def score(
     predicted: Predicted,
-    reference: Reference,
+    reference: LooseReference,
     types: Iterable[str] | None = None,
     *,
     weight_misses: bool = False,
@@ -61,6 +68,7 @@ def score(
 
     The occurrence-weighted score counts a miss as 1 or, with `weight_misses`, as its votes.
     """
+    reference = by_annotator(reference)
     outcomes = count_outcomes([predicted], reference, types, weight_misses)
     [total] = outcomes.total(outcomes.documents)
     values = measures(total).tolist()
@@ -93,7 +101,7 @@ def score(
 def compare(
     predicted: Predicted,
     other: Predicted,
-    reference: Reference,
+    reference: LooseReference,
     types: Iterable[str] | None = None,
     *,
     weight_misses: bool = False,
@@ -101,7 +109,7 @@ def compare(
     seed: int = 0,
 ) -> dict[str, Difference]:
     """A paired test of `predicted` against `other`, for each of the three averages."""
-    outcomes = count_outcomes([predicted, other], reference, types, weight_misses)
+    outcomes = count_outcomes([predicted, other], by_annotator(reference), types, weight_misses)
     ours, theirs = measures(outcomes.total(outcomes.documents))[..., -1].tolist()
     samples = bootstrap(outcomes, resamples, seed)[..., -1]
     bounds = interval(samples[:, 0] - samples[:, 1]).tolist()

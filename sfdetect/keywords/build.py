@@ -12,7 +12,7 @@ from sfdetect.keywords.lists import (
     read_keywords,
 )
 from sfdetect.keywords.options import KeywordOptions
-from sfdetect.project import Project
+from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.inputs import (
     dictionary_files,
     english_files,
@@ -23,6 +23,8 @@ from sfdetect.project.inputs import (
 from sfdetect.resources import data_path, keywords_path
 
 logger = logging.getLogger(__name__)
+
+_MANY_KEYWORDS = 300
 
 
 class KeywordLists(NamedTuple):
@@ -51,6 +53,13 @@ def ensure_english_keywords(project: Project) -> Path:
             for name in types_of(corpus)
             for keyword, origin in english_keywords(name, counts, space, options).items()
         ]
+        if vectors_file and len(rows) > _MANY_KEYWORDS * len(types_of(corpus)):
+            logger.warning(
+                "These vectors give %s keywords, and so many will match most texts. Raise affinity "
+                "and similarity under [keywords] in %s.",
+                f"{len(rows):,}",
+                SETTINGS_FILE,
+            )
         write_table(path, ("type", "keyword", "origin"), rows)
 
     depends = {

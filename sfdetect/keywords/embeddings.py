@@ -10,8 +10,9 @@ from sfdetect.errors import ProjectError
 from sfdetect.files import write_text
 from sfdetect.formats.word2vec import write_word2vec
 from sfdetect.keywords.distant import corpus_file, read_corpus
-from sfdetect.keywords.options import DistantOptions, EmbedOptions
+from sfdetect.keywords.options import AlignedOptions, DistantOptions, EmbedOptions
 from sfdetect.lexicon.dictionary import Dictionary
+from sfdetect.lexicon.xlingual.aligned import join_aligned
 from sfdetect.lexicon.xlingual.corpus import BilingualCorpus, encode_corpus
 from sfdetect.lexicon.xlingual.retrieval import Retrieval, measure_retrieval
 from sfdetect.lexicon.xlingual.training import train_embeddings
@@ -38,10 +39,23 @@ def ensure_embeddings(project: Project) -> Path:
     """`embeddings/xlingual.vec`: word2vec text, with the keys `en:word` and `target:word`."""
     options = project.options("embed", EmbedOptions())
 
-    def build(path: Path) -> None:
-        write_word2vec(path, train_embeddings(*load_bilingual(project), options))
+    files = aligned_files(project)
 
-    return project.ensure(EMBEDDINGS, _depends(project), build)
+    def build(path: Path) -> None:
+        corpus, dictionary = load_bilingual(project)
+        trained = None if files else train_embeddings(corpus, dictionary, options)
+        write_word2vec(path, trained or join_aligned(corpus, *files))
+
+    own = {"aligned": files} if files else {}
+    return project.ensure(EMBEDDINGS, _depends(project) | own, build)
+
+
+def aligned_files(project: Project) -> list[Path]:
+    """The English and the target file that `embed --aligned` named, if it did."""
+    named = dataclasses.astuple(project.options("aligned", AlignedOptions()))
+    if any(named) and not all(named):
+        raise ProjectError(f"[aligned] in {SETTINGS_FILE} names one file. Name both, or neither.")
+    return list(map(project.input, filter(None, named)))
 
 
 def check_alignment(project: Project) -> Retrieval:

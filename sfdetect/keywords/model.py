@@ -44,7 +44,7 @@ class KeywordModel:
         )
 
     def predict(self, texts: Iterable[str]) -> Predictions:
-        texts = [texts] if isinstance(texts, str) else list(texts)
+        texts = list(texts)
         column_of = {name: column for column, name in enumerate(self.type_names)}
         hits = np.zeros((len(texts), len(self.type_names)), np.float32)
         unread = np.zeros(len(texts), np.bool_)

@@ -1,39 +1,11 @@
 """The settings of each stage, as the tables of `sfdetect.toml` give them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
-from sfdetect.errors import InputError, ProjectError
-from sfdetect.files import write_text
+from sfdetect.errors import ProjectError
 from sfdetect.lexicon.xlingual.training import STARTS, Training
-from sfdetect.project import SETTINGS_FILE, Project
+from sfdetect.project import SETTINGS_FILE
 from sfdetect.project.settings import check_ranges
-
-
-@contextmanager
-def trying(project: Project, table: str, **choices: object) -> Iterator[None]:
-    """Remember the choices that are not None, unless the block finds its input unusable.
-
-    A wrong file that stayed in the settings would break every later command.
-    """
-    given = {
-        name: project.setting_for(value) if isinstance(value, Path) else value
-        for name, value in choices.items()
-        if value is not None
-    }
-    if not given:
-        yield
-        return
-    with project.locked():
-        before = project.path(SETTINGS_FILE).read_text(encoding="utf-8")
-        project.remember(table, **given)
-        try:
-            yield
-        except InputError:
-            write_text(project.path(SETTINGS_FILE), before)
-            raise
 
 
 @dataclass(frozen=True)
@@ -78,6 +50,14 @@ class BootstrapOptions:
 class DistantOptions:
     corpus: str = ""
     text_column: str = ""
+
+
+@dataclass(frozen=True)
+class AlignedOptions:
+    """A user's own vectors, which take the place of trained embeddings."""
+
+    english_vectors: str = ""
+    target_vectors: str = ""
 
 
 @dataclass(frozen=True)

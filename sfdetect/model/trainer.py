@@ -23,6 +23,7 @@ _HELD_OUT_SHARE = 0.05
 _MOST_HELD_OUT = 1000
 # A small source is too precious to hold any of it out.
 _FEWEST_TO_SPARE = 1000
+_ONE_IN_FOR_STOPPING = 10
 _FEWEST_STEPS_AN_EPOCH = 50
 
 
@@ -61,6 +62,9 @@ class _Training:
 
         rows = [self.random.permutation(size) + sum(sizes[:n]) for n, size in enumerate(sizes)]
         self.held_out = np.concatenate([own[: _held_out_count(len(own))] for own in rows])
+        if not len(self.held_out) and preset.patience < preset.epochs:
+            largest = max(rows, key=len)  # Stopping early needs something to go by.
+            self.held_out = largest[: len(largest) // _ONE_IN_FOR_STOPPING]
         self.training = np.setdiff1d(np.arange(len(texts)), self.held_out)
         outputs = self.labels.shape[1] + preset.softmax
         self.network = Network(preset, embeddings.vectors.shape[1], outputs).to(device())

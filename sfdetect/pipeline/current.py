@@ -22,6 +22,8 @@ def ensure_model(project: Project) -> None:
         if is_current(project):
             return
         logger.info("The dictionary, corpus or settings have changed, so the model is rebuilt.")
+    else:
+        logger.info("The project has no model yet, so `sfdetect train` runs first.")
     from sfdetect.pipeline.training import retrain
 
     retrain(project)

@@ -2,12 +2,11 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 from sfdetect.errors import OutputError
 from sfdetect.fewshot.new_types.stage import ensure_detectors
 from sfdetect.fewshot.new_types.storage import save_detectors
-from sfdetect.files import refuse_replacing, replacing
+from sfdetect.files import PathLike, as_path, refuse_replacing, replacing
 from sfdetect.model.storage import save_model
 from sfdetect.pipeline.current import current_model
 from sfdetect.pipeline.tagger import EXPORTED_PLACES
@@ -16,8 +15,9 @@ from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.layout import MODEL
 
 
-def export(project: Project, folder: Path) -> None:
+def export(project: PathLike, folder: PathLike) -> None:
     """The CNN alone, and the places. It needs no teacher and no torch, and holds no message."""
+    project, folder = Project.of(project), as_path(folder)
     if (folder / SETTINGS_FILE).exists():
         raise OutputError(f"{folder} is a project. Export to a folder of its own.")
     refuse_replacing(folder, [project.path(MODEL)])

@@ -1,6 +1,7 @@
 """The project's `predictions.jsonl`, which `score` and `report` read by default."""
 
 import json
+import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -13,6 +14,8 @@ from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
+
+logger = logging.getLogger(__name__)
 
 _LAST_RUN = f"{INTERNAL}/predictions.json"
 _SWAYING = ("*.toml", "*.json", "*.tsv", "keywords", "speaker", PREDICTIONS)
@@ -32,10 +35,16 @@ def ensure_eval_predictions(project: Project) -> Path:
     """The file, brought up to date by the method last asked for since the last training."""
     path = project.path(_LAST_RUN)
     last = json.loads(path.read_bytes()) if path.exists() else {}
-    if last.get("model") != _model(project):
-        tag_own_messages(project, Method())
-    elif last["inputs"] != _inputs(project):
-        tag_own_messages(project, Method(**last["method"]))
+    is_same_model = last.get("model") == _model(project)
+    method = Method(**last["method"]) if is_same_model else Method()
+    if method != Method():
+        logger.warning(
+            "These results are those of `predict %s`, the last run. For the usual ones, run a "
+            "plain `sfdetect predict`.",
+            method,
+        )
+    if not is_same_model or last["inputs"] != _inputs(project):
+        tag_own_messages(project, method)
     return project.path(PREDICTIONS)
 
 

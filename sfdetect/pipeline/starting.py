@@ -1,6 +1,7 @@
 """Starting a project."""
 
 import logging
+import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.files import replacing
+from sfdetect.files import PathLike, as_path, replacing
 from sfdetect.formats.dictionaries import read_dictionary
 from sfdetect.formats.labelled import read_labelled
 from sfdetect.formats.language_codes import normalise
@@ -26,15 +27,13 @@ logger = logging.getLogger(__name__)
 
 _OWNER_ONLY = 0o700
 
-PathLike = str | Path
-
 
 def init(
     folder: PathLike,
     *,
     language: str,
-    texts: Sequence[PathLike],
-    dictionaries: Sequence[PathLike] = (),
+    texts: Sequence[PathLike] | PathLike,
+    dictionaries: Sequence[PathLike] | PathLike = (),
     text_column: str | None = None,
     english: PathLike | None = None,
     eval: PathLike | None = None,
@@ -43,7 +42,8 @@ def init(
     country: str | None = None,
 ) -> Project:
     """Check the inputs, then make a project for them, or point an existing one at them."""
-    folder, language = Path(folder), normalise(language)
+    folder, language = as_path(folder), normalise(language)
+    text_files, given_lists = _paths(texts), _paths(dictionaries)
     exists = (folder / SETTINGS_FILE).exists()
     if exists and (earlier := Project(folder).settings.language) != language:
         raise ProjectError(f"{folder} is a project for the language {earlier}. Use another folder.")
@@ -51,17 +51,17 @@ def init(
         raise InputError("Give --gazetteer or --country, not both.")
     if reference and not eval:
         raise InputError("--reference needs --eval, the texts that it labels.")
-    lists = list(map(Path, dictionaries)) or [fetch_dictionary(language)]
-    checked = _check(language, lists, list(map(Path, texts)), text_column, english)
+    lists = given_lists or [fetch_dictionary(language)]
+    checked = _check(language, lists, text_files, text_column, english)
     if reference:
-        read_reference(Path(reference))
+        read_reference(as_path(reference))
     if gazetteer or country:
         from sfdetect.formats.gazetteers import check_country, read_gazetteer
 
-        read_gazetteer(Path(gazetteer)) if gazetteer else check_country(country or "")
+        read_gazetteer(as_path(gazetteer)) if gazetteer else check_country(country or "")
 
     make_private(folder)
-    if not dictionaries:
+    if not given_lists:
         lists = [keep_in(folder, lists[0])]
     write_settings(folder / SETTINGS_FILE, {"language": language})
     project = Project(folder)
@@ -69,14 +69,20 @@ def init(
     settings = replace(
         Settings(language, text_column=text_column or "", country=country or ""),
         dictionaries=tuple(map(project.setting_for, lists)),
-        texts=tuple(project.setting_for(Path(file)) for file in texts),
-        **{name: project.setting_for(Path(file)) for name, file in single.items() if file},
+        texts=tuple(map(project.setting_for, text_files)),
+        **{name: project.setting_for(as_path(file)) for name, file in single.items() if file},
     )
     project.remember(None, **vars(settings))
-    for file in filter(None, [*lists, *texts, *single.values()]):
-        project.input(project.setting_for(Path(file)))  # Takes the copy that lets the project move.
+    for file in filter(None, [*lists, *text_files, *single.values()]):
+        project.input(
+            project.setting_for(as_path(file))
+        )  # Takes the copy that lets the project move.
     _report(checked)
     return project
+
+
+def _paths(given: Sequence[PathLike] | PathLike) -> list[Path]:
+    return list(map(as_path, [given] if isinstance(given, str | os.PathLike) else given))
 
 
 def make_private(folder: Path) -> None:
@@ -127,7 +133,7 @@ def _check(
         pairs += own
     type_names = tuple(builtin_types())
     if english:
-        check_corpus(corpus := read_labelled(Path(english)))
+        check_corpus(corpus := read_labelled(as_path(english)))
         type_names = types_of(corpus)
     return summarise(Dictionary(pairs), counts, len(texts), type_names)
 

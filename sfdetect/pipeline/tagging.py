@@ -38,6 +38,11 @@ class Method:
     aggregate: str | None = None
     file_mean: bool = False
 
+    def __str__(self) -> str:
+        named = {"--model": self.model, "--aggregate": self.aggregate}
+        options = [f"{option} {value}" for option, value in named.items() if value]
+        return " ".join(options + ["--file-mean"] * self.file_mean)
+
 
 @dataclass
 class Summary:
@@ -138,14 +143,15 @@ def prepare(folder: Path, method: Method, messages: Messages) -> Model:
     project = project_at(folder)
     if project and method.model != "keywords":
         ensure_model(project)
-    model = load(folder, method.model)
-    if not (method.aggregate or method.file_mean):
+    is_tuned = method.aggregate == "tuned"
+    model = load(folder, method.model, "threshold" if is_tuned else method.aggregate)
+    if not (is_tuned or method.file_mean):
         return model
     if not isinstance(model.base, Cnn):
-        raise InputError("The keyword model has no scores to aggregate. Leave out --aggregate.")
-    card = replace(model.base.card, aggregate=method.aggregate or model.base.card.aggregate)
-    if card.aggregate == "tuned":
-        card = replace(card, aggregate="threshold", thresholds=_tuned(project, model.base))
+        raise InputError("The keyword model has no mean scores. Leave out --file-mean.")
+    card = model.base.card
+    if is_tuned:
+        card = replace(card, thresholds=_tuned(project, model.base))
     if method.file_mean:
         if card.aggregate == "threshold" or str(messages.path) == "-":
             raise InputError("--file-mean needs a named file, and --aggregate top-k or mean.")

@@ -3,11 +3,13 @@
 import dataclasses
 import hashlib
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 
 from sfdetect import __version__
 from sfdetect.errors import ModelError, NewerModelError, ProjectError
 from sfdetect.fewshot.new_types.stage import ensure_detectors
+from sfdetect.files import PathLike
 from sfdetect.model import calibration
 from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
@@ -21,23 +23,26 @@ from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import MODEL
 from sfdetect.speaker.answers import AnswerStore
 from sfdetect.teachers.calibration import with_teachers_rate
+from sfdetect.text.names import listed_names
 
 logger = logging.getLogger(__name__)
 
 
 def train(
-    project: Project,
+    project: PathLike,
     *,
-    sources: tuple[str, ...] | None = None,
+    sources: str | Iterable[str] | None = None,
     preset: str = "default",
     light: bool | None = None,
     seed: int = 0,
 ) -> Card:
     """Train the project's model, unless it is up to date. The project remembers `light`."""
+    project = Project.of(project)
     if light is not None and light != project.options("train", TrainOptions()).light:
         project.remember("train", light=light)
     light = project.options("train", TrainOptions()).light
-    return train_as(project, Choices(preset, sources, light, seed))
+    choices = Choices(preset, None if sources is None else listed_names(sources), light, seed)
+    return train_as(project, choices)
 
 
 def retrain(project: Project) -> Card:
@@ -51,12 +56,21 @@ def train_as(project: Project, choices: Choices) -> Card:
     with project.locked():
         settings, names = choices.settings(project), choices.source_names(project)
         decided = decisions(project, choices.preset)
+        card = _stored_card(project)
+        if card and (last := Choices.of(card)).preset != choices.preset:
+            logger.warning(
+                "This replaces the %s model with a %s one. To keep to that preset, stop now and "
+                "add --preset %s.",
+                last.preset,
+                choices.preset,
+                last.preset,
+            )
         materials = Materials(project, choices)
         sources = [source for name in names if (source := materials.source(name))]
         if not sources:
             raise ProjectError(f"Source {','.join(names)} has no data. Add O to --sources.")
         inputs = _fingerprint(materials, sources, settings, decided)
-        if (card := _stored_card(project)) and card.training["inputs"] == inputs:
+        if card and card.training["inputs"] == inputs:
             logger.info("The model is up to date.")
             return card
         sizes = {source.name: len(source.texts) for source in sources}

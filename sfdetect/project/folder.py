@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sfdetect.errors import ProjectError
-from sfdetect.files import PARTIAL_PREFIX, digest, replacing, write_text
+from sfdetect.errors import InputError, ProjectError
+from sfdetect.files import PARTIAL_PREFIX, PathLike, as_path, digest, replacing, write_text
 from sfdetect.project.layout import INTERNAL, SPEAKER_WORDS
 from sfdetect.project.settings import (
     SETTINGS_FILE,
@@ -23,20 +23,32 @@ from sfdetect.project.settings import (
 
 logger = logging.getLogger(__name__)
 
-_FILE_OPTIONS = ("corpus", "vectors")
+_FILE_OPTIONS = ("corpus", "vectors", "english_vectors", "target_vectors")
 
 
 class Project:
     """A folder with an `sfdetect.toml`."""
 
-    def __init__(self, root: str | Path) -> None:
-        self.root = Path(root).resolve()
+    @classmethod
+    def of(cls, given: PathLike) -> "Project":
+        """The project itself, or the one in a folder."""
+        return given if isinstance(given, Project) else cls(given)
+
+    def __init__(self, root: PathLike) -> None:
+        self.root = as_path(root).resolve()
         if not self.path(SETTINGS_FILE).is_file():
             raise ProjectError(
                 f"{self.root} is not a project: it has no {SETTINGS_FILE}. Name one with "
                 "`sfdetect -C DIR`, or start one with `sfdetect init` or `sfdetect demo`."
             )
         self.settings, self._tables = read_settings(self.path(SETTINGS_FILE))
+
+    def __fspath__(self) -> str:
+        """So a project can be given wherever its folder can."""
+        return str(self.root)
+
+    def __repr__(self) -> str:
+        return f"Project({str(self.root)!r})"
 
     def path(self, *parts: str) -> Path:
         return self.root.joinpath(*parts)
@@ -53,6 +65,29 @@ class Project:
         with self.locked():
             write_settings(self.path(SETTINGS_FILE), values, table)
             self.settings, self._tables = read_settings(self.path(SETTINGS_FILE))
+
+    @contextmanager
+    def trying(self, table: str, **choices: object) -> Iterator[None]:
+        """Remember the choices that are not None, unless the block finds its input unusable.
+
+        A wrong file that stayed in the settings would break every later command.
+        """
+        given = {
+            name: self.setting_for(value) if isinstance(value, Path) else value
+            for name, value in choices.items()
+            if value is not None
+        }
+        if not given:
+            yield
+            return
+        with self.locked():
+            before = self.path(SETTINGS_FILE).read_text(encoding="utf-8")
+            self.remember(table, **given)
+            try:
+                yield
+            except InputError:
+                write_text(self.path(SETTINGS_FILE), before)
+                raise
 
     def setting_for(self, file: Path) -> str:
         """How the settings name `file`. Files inside the project move with it."""

@@ -36,4 +36,6 @@ class Panel:
         return gloss_texts(self._lexicon, passages) if opinion.gloss else list(passages)
 
     def ask(self, opinion: Opinion, passages: Sequence[str]) -> NDArray[np.float32]:
-        return self.teacher(opinion).logits(self.as_read(opinion, passages))
+        rows = {passage: row for row, passage in enumerate(dict.fromkeys(passages))}
+        logits = self.teacher(opinion).logits(self.as_read(opinion, list(rows)))
+        return logits[[rows[passage] for passage in passages]]

@@ -28,7 +28,8 @@ class Teacher(nn.Module):
         nn.init.constant_(self.head.bias, _RARE)
 
     def pieces(self, texts: Sequence[str]) -> list[list[int]]:
-        return self.tokenizer(list(texts), truncation=True, max_length=MAX_PIECES)["input_ids"]
+        whole = [text.encode(errors="replace").decode() for text in texts]  # No half emoji.
+        return self.tokenizer(whole, truncation=True, max_length=MAX_PIECES)["input_ids"]
 
     def forward(self, pieces: Sequence[list[int]]) -> Tensor:
         """A soft maximum over tokens, so that one telling word can decide a long sentence."""

@@ -43,6 +43,8 @@ def create_app(model: LiveModel, review: Review | None, access: Access) -> FastA
     app.add_middleware(Guard, access=access)
     for kind in (SfdetectError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _explain)
+    for status in (404, 405):
+        app.add_exception_handler(status, _no_such_request)
     # This only describes the token in the schema. The guard is what demands it.
     app.include_router(endpoint_routes(model), dependencies=[Depends(HTTPBearer(auto_error=False))])
     app.mount("/static", _Assets(packages=[("sfdetect.web", "static")]))
@@ -64,6 +66,11 @@ def create_app(model: LiveModel, review: Review | None, access: Access) -> FastA
     if review:
         app.include_router(review_routes(review), include_in_schema=False)
     return app
+
+
+def _no_such_request(request: Request, error: Any) -> JSONResponse:
+    detail = f"{error.detail}. Send texts with POST /predict; GET /docs lists every request."
+    return JSONResponse({"detail": detail}, error.status_code, error.headers)
 
 
 def _explain(request: Request, error: Exception) -> JSONResponse:

@@ -10,11 +10,13 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 from sfdetect import __version__
 from sfdetect.formats.limits import MESSAGE_CHARACTERS
 from sfdetect.formats.outputs import json_rows
+from sfdetect.pipeline.tagger import Model
 from sfdetect.records import Frame
 from sfdetect.web.guards import BODY_BYTES
 from sfdetect.web.live_model import LiveModel
 
 MOST_TEXTS = 10_000
+_TEXTS_AT_ONCE = 500
 EXAMPLE = '{"texts": ["We need drinking water"]}'
 
 
@@ -69,10 +71,10 @@ _REFUSALS = {
 def endpoint_routes(model: LiveModel) -> APIRouter:
     routes = APIRouter()
 
-    def tag(body: bytes) -> bytes:
-        texts = _texts_in(body)
-        ids = [str(number) for number in range(1, len(texts) + 1)]
-        return orjson.dumps(json_rows(ids, model.predict(texts)))
+    def tag(tagger: Model, texts: list[str], first: int) -> list:
+        part = texts[first : first + _TEXTS_AT_ONCE]
+        ids = [str(number) for number, _ in enumerate(part, first + 1)]
+        return json_rows(ids, tagger.predict(part))
 
     # The body is read here, not by FastAPI, whose errors repeat the input and which would refuse
     # a gateway that sends no content type.
@@ -90,8 +92,12 @@ def endpoint_routes(model: LiveModel) -> APIRouter:
         },
     )
     async def predict(request: Request) -> Response:
-        rows = await run_in_threadpool(tag, await request.body())
-        return Response(rows, media_type="application/json")
+        texts = await run_in_threadpool(_texts_in, await request.body())
+        tagger, rows = await run_in_threadpool(model.current), []
+        # In parts, so that a large request holds up neither the others nor Ctrl+C.
+        for first in range(0, len(texts), _TEXTS_AT_ONCE):
+            rows += await run_in_threadpool(tag, tagger, texts, first)
+        return Response(orjson.dumps(rows), media_type="application/json")
 
     @routes.get("/health", summary="Check that a model is loaded", response_description="Health.")
     def health() -> Health:
@@ -119,5 +125,5 @@ def _texts_in(body: bytes) -> list[str]:
                 413, f"Text {row + 1} has over {MESSAGE_CHARACTERS:,} characters. Split it."
             )
         case _, (_, int(row)):
-            raise HTTPException(422, f"Text {row + 1} is not a string. Put it in double quotes.")
+            raise HTTPException(422, f"Text {row + 1} is not a string. Send a body like {EXAMPLE}.")
     raise HTTPException(422, f"The body needs a list under texts, like {EXAMPLE}.")

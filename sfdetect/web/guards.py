@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import traceback
+from asyncio import CancelledError
 from collections.abc import Collection
 from dataclasses import dataclass
 from ipaddress import ip_address
@@ -46,7 +47,7 @@ class Access:
     def __post_init__(self) -> None:
         if not _TOKEN.fullmatch(self.token):
             raise InputError(
-                f"{TOKEN_VARIABLE} needs 16 to 512 letters and digits, with no spaces. "
+                f"{TOKEN_VARIABLE} needs 16 to 512 letters, digits or ._~+/=-. "
                 "Set a longer one, or unset it to get a random token."
             )
 
@@ -67,7 +68,10 @@ class Access:
             raise HTTPException(403, "Requests from other sites are refused.")
         scheme, _, bearer = headers.get("authorization", "").partition(" ")
         given = bearer if scheme.lower() == "bearer" else request.query_params.get("token", "")
-        if not secrets.compare_digest(given.strip().encode(), self.token.encode()):
+        # An address turns a plus into a space, which no token has.
+        if not secrets.compare_digest(
+            given.strip().replace(" ", "+").encode(), self.token.encode()
+        ):
             raise HTTPException(
                 401,
                 "The token is missing or out of date. Open the whole link that `sfdetect serve` "
@@ -112,7 +116,7 @@ class Guard:
             await self._app(scope, receive_within_limit, send_with_headers)
         except ClientDisconnect:
             pass
-        except Exception as error:
+        except (Exception, CancelledError) as error:
             await _refusal(request, error)(scope, receive, send_with_headers)
 
 
@@ -137,7 +141,9 @@ def log_fault(error: BaseException) -> None:
     logger.error("Unexpected %s. Please report it, with this:\n%s", type(error).__name__, stack)
 
 
-def _refusal(request: Request, error: Exception) -> Response:
+def _refusal(request: Request, error: BaseException) -> Response:
+    if isinstance(error, CancelledError):
+        error = HTTPException(503, "The server is stopping. Send this again once it is back.")
     if not isinstance(error, HTTPException):
         log_fault(error)
         error = HTTPException(500, "The server met a fault. Its window shows where.")

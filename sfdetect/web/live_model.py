@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 
 from sfdetect.errors import SfdetectError
@@ -12,7 +11,6 @@ from sfdetect.pipeline.tagger import Model, load
 from sfdetect.project import SETTINGS_FILE
 from sfdetect.project.layout import MODEL, SPEAKER_WORDS
 from sfdetect.project.type_definitions import DEFINITIONS_FILE
-from sfdetect.records import Predictions
 from sfdetect.situations import describe
 
 logger = logging.getLogger(__name__)
@@ -26,7 +24,7 @@ class LiveModel:
         self._folder, self._name = folder, name
         self.problem: str | None = None
         """Why the changed files cannot be opened, while the earlier model still answers."""
-        self._checking, self._tagging = threading.Lock(), threading.Lock()
+        self._checking = threading.Lock()
         self._reloading: threading.Thread | None = None
         self._loaded_from = self._stamp()
         self._model = self._load()
@@ -40,12 +38,6 @@ class LiveModel:
                 self._reloading.start()
                 self._reloading.join(_RELOAD_SECONDS)
         return self._model
-
-    def predict(self, texts: Sequence[str]) -> Predictions:
-        model = self.current()
-        # One request at a time: the teachers' tokenizers cannot be shared between threads.
-        with self._tagging:
-            return model.predict(texts)
 
     def _reload(self) -> None:
         try:

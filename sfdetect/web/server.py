@@ -6,7 +6,6 @@ import socket
 import threading
 from collections.abc import Sequence
 from ipaddress import ip_address
-from pathlib import Path
 from typing import Self
 from urllib.parse import urlencode
 
@@ -14,6 +13,7 @@ import psutil
 import uvicorn
 
 from sfdetect.errors import InputError
+from sfdetect.files import PathLike, as_path
 from sfdetect.pipeline.tagger import project_at
 from sfdetect.web.app import create_app
 from sfdetect.web.guards import Access, is_loopback
@@ -28,7 +28,7 @@ class Server:
 
     def __init__(
         self,
-        folder: Path,
+        folder: PathLike,
         *,
         model: str | None = None,
         host: str = "127.0.0.1",
@@ -37,7 +37,7 @@ class Server:
         names: Sequence[str] = (),
     ) -> None:
         self.access = Access(secrets.token_hex(16) if token is None else token, (host, *names))
-        project = project_at(folder)
+        project = project_at(folder := as_path(folder))
         self._socket = _listen(host, port)
         self.address, self.port = self._socket.getsockname()[:2]
         try:

@@ -20,13 +20,12 @@ def command(folder: Path, rounds: int | None) -> None:
       sfdetect bootstrap -n 10
     """
     from sfdetect.formats.tables import read_table
-    from sfdetect.keywords.bootstrap import SOURCE_T, bootstrap_rounds, ensure_bootstrap
-    from sfdetect.keywords.options import trying
+    from sfdetect.keywords.bootstrap import SOURCE_T, bootstrap_rounds
+    from sfdetect.keywords.stages import bootstrap
     from sfdetect.project import Project
 
     project = Project(folder)
-    with trying(project, "bootstrap", rounds=rounds):
-        source = ensure_bootstrap(project)
+    source = bootstrap(project, rounds=rounds)
     start, *later = bootstrap_rounds(project)
     click.echo(f"Start: {len(start.keywords)} keywords label {start.coverage:.1%} of the texts")
     for grown in later:

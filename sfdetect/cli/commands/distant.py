@@ -28,15 +28,11 @@ def command(
     Example:
       sfdetect distant --corpus news.txt
     """
-    from sfdetect.keywords.distant import SOURCE_E, count_types, ensure_distant
-    from sfdetect.keywords.options import trying
-    from sfdetect.project import Project
+    from sfdetect.keywords.distant import SOURCE_E, count_types
+    from sfdetect.keywords.stages import distant
 
-    project = Project(folder)
-    if corpus and text_column is None:
-        text_column = ""  # An earlier corpus's column says nothing about this one.
-    with trying(project, "distant", corpus=corpus, text_column=text_column):
-        total, counts = count_types(ensure_distant(project, scheduler))
+    source = distant(folder, corpus=corpus, text_column=text_column, scheduler=scheduler)
+    total, counts = count_types(source)
     click.echo(f"{SOURCE_E}: {total:,} sentences")
     for name, count in counts.most_common():
         click.echo(f"{count:>11,}  {name}")

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from sfdetect.cli.options import EXISTING_FILE
+
 
 @click.command("embed")
 @click.option(
@@ -13,9 +15,22 @@ import click
     "or at random, as XlingualEmb does.",
 )
 @click.option("--seed", type=click.IntRange(0, 2**32), help="Seed of the random numbers.")
+@click.option(
+    "--aligned",
+    type=EXISTING_FILE,
+    nargs=2,
+    metavar="ENGLISH TARGET",
+    help="Train nothing: take two word2vec files that share one space. --start undoes this.",
+)
 @click.option("--check/--no-check", default=True, help="Measure retrieval in a second run.")
 @click.pass_obj
-def command(folder: Path, start: str | None, seed: int | None, check: bool) -> None:
+def command(
+    folder: Path,
+    start: str | None,
+    seed: int | None,
+    aligned: tuple[Path, Path] | None,
+    check: bool,
+) -> None:
     """Train cross-lingual word embeddings.
 
     Writes embeddings/xlingual.vec. The check trains again without some dictionary entries, and
@@ -25,16 +40,20 @@ def command(folder: Path, start: str | None, seed: int | None, check: bool) -> N
     Examples:
       sfdetect embed
       sfdetect embed --start random
+      sfdetect embed --aligned english.vec creole.vec
     """
-    from sfdetect.keywords.embeddings import EMBEDDINGS, check_alignment, ensure_embeddings
-    from sfdetect.keywords.options import trying
+    from sfdetect.keywords.embeddings import (
+        EMBEDDINGS,
+        aligned_files,
+        check_alignment,
+    )
+    from sfdetect.keywords.stages import embed
     from sfdetect.project import Project
 
     project = Project(folder)
-    with trying(project, "embed", start=start, seed=seed):
-        ensure_embeddings(project)
-    click.echo(f"{EMBEDDINGS} is up to date.")
-    if not check:
+    embed(project, start=start, seed=seed, aligned=aligned)
+    click.echo(f"{EMBEDDINGS} is up to date. `train --preset paper` uses it.")
+    if not check or aligned_files(project):
         return
     found = check_alignment(project)
     if found.withheld:

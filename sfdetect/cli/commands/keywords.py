@@ -27,7 +27,8 @@ def command() -> None:
 @click.option(
     "--vectors",
     type=EXISTING_FILE,
-    help="English word2vec file, text or binary. Default: vectors derived from MiniLM.",
+    help="An English word2vec file, text or binary, to choose the keywords with. Default: "
+    "vectors from MiniLM. To train on your own vectors, see `embed --aligned`.",
 )
 @click.pass_obj
 def build(folder: Path, vectors: Path | None) -> None:
@@ -41,12 +42,12 @@ def build(folder: Path, vectors: Path | None) -> None:
       sfdetect keywords build --vectors GoogleNews-vectors-negative300.bin.gz
     """
     from sfdetect.keywords.build import load_keywords
-    from sfdetect.keywords.options import trying
+    from sfdetect.keywords.stages import build_keywords
     from sfdetect.project import Project
 
     project = Project(folder)
-    with trying(project, "keywords", vectors=vectors):
-        type_names, english, target = load_keywords(project)
+    build_keywords(project, vectors=vectors)
+    type_names, english, target = load_keywords(project)
     width = max(map(len, ["type", *type_names]))
     click.echo(f"{'type':<{width}}  English  translated  for example")
     for name in type_names:

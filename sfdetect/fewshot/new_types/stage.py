@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sfdetect.errors import InputError, ModelError, NewerModelError
 from sfdetect.fewshot.new_types.storage import load_detectors, save_detectors
 from sfdetect.fewshot.new_types.tagging import Detector
+from sfdetect.files import PathLike
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE, load_model
 from sfdetect.project import Project
@@ -40,7 +41,7 @@ class ListedType(NamedTuple):
 
 
 def add_type(
-    project: Project,
+    project: PathLike,
     name: str,
     examples: Iterable[str],
     description: str = "",
@@ -48,7 +49,7 @@ def add_type(
     overwrite: bool = False,
 ) -> str:
     """Teach the project a type, and give its name as outputs will spell it."""
-    name = checked_name(name)
+    project, name = Project.of(project), checked_name(name)
     definition = checked_definition(examples, description, "this one")
     with project.locked():
         definitions = read_definitions(project)
