@@ -37,6 +37,12 @@ def local_copy(name: str) -> Path | None:
     return Path(weights).parent if isinstance(weights, str) else None
 
 
+def hub_cache() -> Path:
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    return Path(HF_HUB_CACHE)
+
+
 def fetch(*names: str) -> list[Path]:
     """The encoders' folders. Says what is missing, and only then downloads it."""
     from huggingface_hub import snapshot_download

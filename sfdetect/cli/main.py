@@ -1,5 +1,6 @@
 """The `sfdetect` command."""
 
+import difflib
 import errno
 import importlib
 import io
@@ -13,6 +14,7 @@ import click
 
 from sfdetect import __version__
 from sfdetect.cli import commands
+from sfdetect.cli.hints import with_folder
 from sfdetect.errors import SfdetectError
 from sfdetect.progress import show_progress
 
@@ -28,11 +30,26 @@ class _Commands(click.Group):
             return None
         return importlib.import_module(f"{commands.__name__}.{cmd_name}").command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if "-C" in args[:-1]:  # People also put it after the command.
+            at = args.index("-C")
+            args = [*args[at : at + 2], *args[:at], *args[at + 2 :]]
+        return super().parse_args(ctx, args)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple:
+        names = self.list_commands(ctx)
+        if args[0] not in names and (close := difflib.get_close_matches(args[0], names, 1)):
+            ctx.fail(f"No such command '{args[0]}'. Did you mean '{close[0]}'?")
+        return super().resolve_command(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except SfdetectError as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(with_folder(str(error), ctx.params["folder"])) from error
+        except KeyboardInterrupt:
+            click.echo("\nStopped. Run the same command to carry on; no file is harmed.", err=True)
+            ctx.exit(1)
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -42,9 +59,13 @@ class _Commands(click.Group):
 
 
 class _StandardError(logging.Handler):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder = folder
+
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        click.echo(prefix + record.getMessage(), err=True)
+        click.echo(prefix + with_folder(record.getMessage(), self._folder), err=True)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -73,6 +94,6 @@ def main(context: click.Context, folder: Path, quiet: bool) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger = logging.getLogger("sfdetect")
-    logger.handlers = [_StandardError()]
+    logger.handlers = [_StandardError(folder)]
     logger.setLevel(logging.WARNING if quiet else logging.INFO)
     show_progress(sys.stderr.isatty() and not quiet)

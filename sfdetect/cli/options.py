@@ -24,6 +24,8 @@ def comma_separated(
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 TEXT_COLUMN = click.option("--text-column", metavar="NAME", help="The column with the messages.")
+ID_COLUMN = click.option("--id-column", metavar="NAME", help="The column with the ids.")
+DAY_FIRST = click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024.")
 SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="Send the texts to this Dask cluster's machines."
 )
@@ -43,6 +45,8 @@ _PROJECT_INPUTS: tuple[Decorator, ...] = (
         help="A bilingual dictionary; repeat for more. Default: download the GATITOS list.",
     ),
     TEXT_COLUMN,
+    ID_COLUMN,
+    DAY_FIRST,
     click.option("--english", type=EXISTING_FILE, help="Your own English texts and types."),
     click.option("--gazetteer", type=EXISTING_FILE, help="A GeoNames dump or an OCHA table."),
     click.option("--country", metavar="CODE", help="Find this country's places: HT, ET."),

@@ -20,12 +20,16 @@ def describe_tagging(summary: "Summary") -> None:
         logger.info(", ".join(found))
     if summary.seen_before:
         logger.info(f"Left out {summary.seen_before:,} that were tagged before.")
+        if not summary.messages:
+            logger.warning("Nothing is new. To tag every row again, leave out --new.")
     if skipped := [f"{reason} ({count:,})" for reason, count in summary.skipped.items() if count]:
         logger.info(f"Rows with no message: {', '.join(skipped)}.")
 
 
 def describe_model(card: "Card") -> None:
-    logger.info(f"The model knows {card.training['coverage']:.0%} of the words in the text.")
+    logger.info(
+        f"The model knows {card.training['coverage']:.0%} of the words, near spellings included."
+    )
     if estimate := card.training.get("estimate"):
         measures = [
             "{} {:.0%} ({:.0%} to {:.0%})".format(name, *estimate[name])
@@ -36,8 +40,8 @@ def describe_model(card: "Card") -> None:
 
 
 def describe_results(project: "Project") -> None:
+    from sfdetect.project.layout import WORKBOOK
     from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE
-    from sfdetect.whole_job import WORKBOOK
 
     logger.info(
         f"\nIn {project.root}:\n"

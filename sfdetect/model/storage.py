@@ -17,8 +17,8 @@ from sfdetect.files import PARTIAL_PREFIX, replacing, write_text
 from sfdetect.lexicon.lexicon import Lexicon
 from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
+from sfdetect.project.layout import MODEL_FILE
 
-MODEL_FILE = "model.json"
 MODEL_FORMAT = 2
 """Format 1 is the same without `Opinion.margin`."""
 

@@ -10,7 +10,13 @@ from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import SPEAKER_WORDS
 from sfdetect.project.settings import check_ranges
 
-SOURCES = ("O", "E", "T", "A", "D")
+SOURCES = {
+    "O": "labelled English texts",
+    "E": "English sentences labelled by keyword",
+    "T": "sentences labelled by bootstrapping",
+    "A": "answers from a speaker",
+    "D": "passages labelled by the teachers",
+}
 
 
 @dataclass(frozen=True)

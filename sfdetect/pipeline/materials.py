@@ -14,7 +14,7 @@ from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.learning import Embeddings, LexiconParts, count_texts_with, learn_embeddings
 from sfdetect.model.source import Source, columns_of, hard_labels
 from sfdetect.pipeline.checks import check_corpus
-from sfdetect.pipeline.choices import Choices
+from sfdetect.pipeline.choices import SOURCES, Choices
 from sfdetect.pretrained import ENGLISH_ENCODER, MULTILINGUAL_ENCODER, fetch
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_dictionary, load_english, load_texts
@@ -127,7 +127,7 @@ class Materials:
 
             source = answers_source(self.project, self.columns)
         if not source.texts:
-            logger.info("Source %s has no data yet, so it is skipped.", name)
+            logger.info("Source %s has no data yet (%s), so it is skipped.", name, SOURCES[name])
             return None
         # The paper joins its sources as they are.
         weight = 1.0 if self.choices.preset == "paper" else source.weight

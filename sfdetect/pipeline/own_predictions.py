@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
-from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS
+from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS, WORKBOOK
 
 logger = logging.getLogger(__name__)
 
@@ -22,8 +21,10 @@ _SWAYING = ("*.toml", "*.json", "*.tsv", "keywords", "speaker", PREDICTIONS)
 
 
 def tag_own_messages(
-    project: Project, method: Method, scheduler: str | None = None, copies: Sequence[Path] = ()
+    project: Project, method: Method, scheduler: str | None = None, workbook: bool = False
 ) -> Summary:
+    """Once the project has the `workbook`, it is kept in step."""
+    copies = [project.path(WORKBOOK)] if workbook or project.path(WORKBOOK).exists() else []
     messages, output = messages_for(project.root), project.path(PREDICTIONS)
     summary = tag_file(project.root, messages, output, method, scheduler=scheduler, copies=copies)
     last = {"method": asdict(method), "model": _model(project), "inputs": _inputs(project)}

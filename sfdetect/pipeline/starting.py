@@ -13,13 +13,13 @@ from sfdetect.files import PathLike, as_path, replacing
 from sfdetect.formats.dictionaries import read_dictionary
 from sfdetect.formats.labelled import read_labelled
 from sfdetect.formats.language_codes import normalise
-from sfdetect.formats.messages import read_messages
+from sfdetect.formats.messages import Messages, read_messages
 from sfdetect.formats.references import read_reference
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.lexicon.gatitos import fetch_dictionary
 from sfdetect.pipeline.checks import Checked, check_corpus, check_dictionary, count_words, summarise
 from sfdetect.project import SETTINGS_FILE, Project, Settings
-from sfdetect.project.inputs import types_of
+from sfdetect.project.inputs import DATE_ORDERS, types_of
 from sfdetect.project.settings import write_settings
 from sfdetect.situations import builtin_types
 
@@ -35,6 +35,8 @@ def init(
     texts: Sequence[PathLike] | PathLike,
     dictionaries: Sequence[PathLike] | PathLike = (),
     text_column: str | None = None,
+    id_column: str | None = None,
+    day_first: bool | None = None,
     english: PathLike | None = None,
     eval: PathLike | None = None,
     reference: PathLike | None = None,
@@ -52,7 +54,13 @@ def init(
     if reference and not eval:
         raise InputError("--reference needs --eval, the texts that it labels.")
     lists = given_lists or [fetch_dictionary(language)]
-    checked = _check(language, lists, text_files, text_column, english)
+    messages = [
+        read_messages(file, text_column=text_column, day_first=day_first, strict=False)
+        for file in text_files
+    ]
+    for first in messages[:1]:  # Further text need not have the same columns.
+        first.id_column, first.strict = id_column, True
+    checked = _check(language, lists, messages, english)
     if reference:
         read_reference(as_path(reference))
     if gazetteer or country:
@@ -68,6 +76,8 @@ def init(
     single = {"english": english, "eval": eval, "reference": reference, "gazetteer": gazetteer}
     settings = replace(
         Settings(language, text_column=text_column or "", country=country or ""),
+        id_column=id_column or "",
+        dates=next((name for name, order in DATE_ORDERS.items() if order is day_first), ""),
         dictionaries=tuple(map(project.setting_for, lists)),
         texts=tuple(map(project.setting_for, text_files)),
         **{name: project.setting_for(as_path(file)) for name, file in single.items() if file},
@@ -110,17 +120,10 @@ def keep_stream(folder: Path, stream: BinaryIO) -> Path:
 def _check(
     language: str,
     dictionaries: list[Path],
-    text_files: list[Path],
-    text_column: str | None,
+    messages: list[Messages],
     english: PathLike | None,
 ) -> Checked:
-    texts = [
-        text
-        for number, file in enumerate(text_files)
-        for batch in read_messages(file, text_column=text_column, strict=number == 0)
-        for text in batch.texts
-        if text.strip()
-    ]
+    texts = [text for file in messages for batch in file for text in batch.texts if text.strip()]
     counts = count_words(texts)
     if not counts:
         raise InputError("The text holds no words. Give --text a file of messages in the language.")
@@ -140,7 +143,8 @@ def _check(
 
 def _report(checked: Checked) -> None:
     logger.info(
-        "%s texts. The dictionary has %s pairs and lists %.0f%% of their words as written.",
+        "%s texts. The dictionary has %s pairs, and lists %.0f%% of the words in exactly the "
+        "spelling that the texts use.",
         f"{checked.texts:,}",
         f"{checked.pairs:,}",
         100 * checked.coverage,

@@ -1,6 +1,7 @@
 """Tagging a file."""
 
 import logging
+import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,9 +20,11 @@ from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.current import ensure_model
 from sfdetect.pipeline.ledger import Tagged, recording
+from sfdetect.pipeline.replaced import keep_earlier, note_spare
 from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
 from sfdetect.progress import track
 from sfdetect.project import Project
+from sfdetect.project.inputs import read_own
 from sfdetect.project.layout import MODEL
 from sfdetect.records import Predictions
 
@@ -79,12 +82,15 @@ def tag_file(
     """
     project = project_at(folder)
     own = [*project.input_paths(), project.path(MODEL)] if project else [folder / MODEL_FILE]
-    for file in (output, *copies):
-        if file is not None and str(file) != "-":
-            output_format(file, compact)
-            refuse_replacing(file, [messages.path, *own])
+    files = [file for file in (output, *copies) if file is not None and str(file) != "-"]
+    for file in files:
+        output_format(file, compact)
+        refuse_replacing(file, [messages.path, *own])
     if only_new and project is None:
-        raise ProjectError("--new needs a project, to remember what it has tagged.")
+        raise ProjectError(
+            "An exported model does not remember what it has tagged. Leave out --new, or use the "
+            "project with --model cnn, which also works offline."
+        )
     model = prepare(folder, method, messages)
     summary = Summary()
     batches = track(messages, "Tagging")
@@ -93,7 +99,8 @@ def tag_file(
     results = _base_predictions(model.base, batches, scheduler, with_frames=not compact)
     with ExitStack() as stack:
         # Entered first, so that messages count as tagged only once the output is in place.
-        record = stack.enter_context(recording(project)) if project else None
+        is_kept = bool(files) or not sys.stdout.isatty()  # A screen keeps nothing.
+        record = stack.enter_context(recording(project)) if project and is_kept else None
         stack.callback(results.close)
         writers = [
             stack.enter_context(open_output(file, model.type_names, compact=compact))
@@ -107,6 +114,11 @@ def tag_file(
             summary.add(predictions)
             if record:
                 record(batch)
+        if project:
+            keep_earlier(project, files)
+    # The rows of a --new run will not be given again.
+    if project and files and not (only_new and summary.messages):
+        note_spare(project, files)
     summary.skipped = messages.skipped
     return summary
 
@@ -198,5 +210,4 @@ def messages_for(folder: Path, file: Path | None = None) -> Messages:
             raise InputError("Name the file to tag: sfdetect predict FILE")
         return read_messages(file)
     settings = project.settings
-    file = file or project.input(settings.eval or settings.texts[0])
-    return read_messages(file, text_column=settings.text_column or None, strict=False)
+    return read_own(project, file or project.input(settings.eval or settings.texts[0]))

@@ -16,7 +16,7 @@ from sfdetect.model.cnn import Cnn
 from sfdetect.model.presets import Preset
 from sfdetect.model.source import Source
 from sfdetect.model.storage import MODEL_FILE, load_card, load_model, save_model
-from sfdetect.pipeline.choices import Choices, TrainOptions, decisions
+from sfdetect.pipeline.choices import SOURCES, Choices, TrainOptions, decisions
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
 from sfdetect.project.folder import fingerprint
@@ -74,7 +74,8 @@ def train_as(project: Project, choices: Choices) -> Card:
             logger.info("The model is up to date.")
             return card
         sizes = {source.name: len(source.texts) for source in sources}
-        logger.info("Training on %s.", ", ".join(f"{name} ({n:,})" for name, n in sizes.items()))
+        listed = (f"{size:,} {SOURCES[name]} ({name})" for name, size in sizes.items())
+        logger.info("Training on %s.", ", ".join(listed))
         model = fit(materials, sources, settings)
         record = {
             "sfdetect": __version__,

@@ -37,9 +37,11 @@ class Project:
     def __init__(self, root: PathLike) -> None:
         self.root = as_path(root).resolve()
         if not self.path(SETTINGS_FILE).is_file():
+            inside = [file.parent.name for file in sorted(self.root.glob(f"*/{SETTINGS_FILE}"))]
+            example = (as_path(root) / inside[0]) if inside else "DIR"
             raise ProjectError(
                 f"{self.root} is not a project: it has no {SETTINGS_FILE}. Name one with "
-                "`sfdetect -C DIR`, or start one with `sfdetect init` or `sfdetect demo`."
+                f"`sfdetect -C {example}`, or start one with `sfdetect init` or `sfdetect demo`."
             )
         self.settings, self._tables = read_settings(self.path(SETTINGS_FILE))
 

@@ -4,13 +4,15 @@ from pathlib import Path
 
 from sfdetect.formats.dictionaries import read_dictionary
 from sfdetect.formats.labelled import LabelledText, read_labelled
-from sfdetect.formats.messages import read_messages
+from sfdetect.formats.messages import Messages, read_messages
 from sfdetect.lexicon.dictionary import Dictionary
 from sfdetect.project.folder import Project
 from sfdetect.project.layout import SPEAKER_WORDS
 from sfdetect.project.speaker_words import read_words
 from sfdetect.resources import corpus_files
 from sfdetect.situations import in_order
+
+DATE_ORDERS = {"day-first": True, "month-first": False}
 
 
 def dictionary_files(project: Project) -> list[Path]:
@@ -38,13 +40,27 @@ def load_dictionary(project: Project) -> Dictionary:
     )
 
 
+def read_own(project: Project, file: Path) -> Messages:
+    """A file of messages, with the columns and dates that the project was told to expect."""
+    settings = project.settings
+    return read_messages(
+        file,
+        text_column=settings.text_column or None,
+        id_column=settings.id_column or None,
+        day_first=DATE_ORDERS.get(settings.dates),
+        strict=False,
+    )
+
+
 def load_messages(project: Project) -> list[tuple[str, str]]:
     """The id and text of each unlabelled message that is not blank."""
-    column = project.settings.text_column or None
+    own = [read_own(project, file) for file in text_files(project)]
+    for further in own[1:]:  # News or older exports need not have the same ids.
+        further.id_column = None
     return [
         message
-        for file in text_files(project)
-        for batch in read_messages(file, text_column=column, strict=False)
+        for messages in own
+        for batch in messages
         for message in zip(batch.ids, batch.texts, strict=True)
         if message[1].strip()
     ]

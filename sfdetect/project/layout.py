@@ -2,6 +2,8 @@
 
 INTERNAL = ".sfdetect"
 MODEL = "model"
+MODEL_FILE = "model.json"
 PREDICTIONS = "predictions.jsonl"
+WORKBOOK = "predictions.xlsx"
 SPEAKER_ANSWERS = "speaker/answers.sqlite"
 SPEAKER_WORDS = "speaker/words.tsv"

@@ -24,6 +24,9 @@ class Settings:
     dictionaries: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     text_column: str = ""
+    id_column: str = ""
+    dates: str = ""
+    """`day-first` or `month-first`."""
     english: str = ""
     eval: str = ""
     reference: str = ""

@@ -12,7 +12,8 @@ from sfdetect.errors import UnavailableError
 from sfdetect.model.aggregation import doubts
 from sfdetect.model.card import Cascade
 from sfdetect.model.cnn import Cnn
-from sfdetect.pretrained import local_copy
+from sfdetect.pretrained import hub_cache, local_copy
+from sfdetect.resources import cache_path
 from sfdetect.teachers.cache import weights_path
 from sfdetect.teachers.panel import Ask, Panel
 from sfdetect.text.passages import passages
@@ -61,7 +62,9 @@ def with_teachers(cnn: Cnn) -> Cnn:
         if not (weights_path(opinion.weights).exists() and local_copy(opinion.encoder)):
             raise UnavailableError(
                 f"This model consults a teacher, {opinion.encoder}, that is not on this machine. "
-                "Run `sfdetect train` to restore it, or use the CNN alone with --model cnn."
+                "Use the CNN alone with --model cnn, or run `sfdetect train` on a connection. "
+                "Without one, copy sfdetect's and Hugging Face's caches from the machine that "
+                f"trained it, to {cache_path()} and {hub_cache()}."
             )
 
     def second_opinion(texts: Sequence[str], own: Logits) -> Logits:

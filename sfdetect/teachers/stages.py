@@ -41,7 +41,10 @@ def multilingual_share(project: Project, dictionary: Dictionary, counts: Counter
         share = float(np.clip(json.loads(path.read_bytes())["share"], 0, 1))
     except (ValueError, KeyError, TypeError) as error:
         raise ProjectError(f"{path} cannot be read. Delete it to measure again.") from error
-    logger.info("The multilingual teacher gets %.0f%% of the say in this language.", 100 * share)
+    logger.info(
+        "The multilingual encoder counts %.0f%% in this language, and the dictionary the rest.",
+        100 * share,
+    )
     return share
 
 
@@ -77,7 +80,7 @@ def ask_teacher(
         known = _read_logits(project.path(name), columns) if project.path(name).exists() else {}
         distinct = list(dict.fromkeys(read))
         if new := [text for text in distinct if text not in known]:
-            logger.info("Asking %s about %s passages.", teacher.encoder, f"{len(new):,}")
+            logger.info("Labelling %s passages with %s.", f"{len(new):,}", teacher.encoder)
             logits = panel.teacher(teacher).logits(new)
             known.update(zip(new, logits.astype(np.float64).round(2).tolist(), strict=True))
         write_table(path, ["text", *columns], ([text, *known[text]] for text in distinct))

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from sfdetect.cli.hints import with_folder
 from sfdetect.cli.options import EXISTING_PATH, FOLDER, project_inputs
 
 
@@ -31,4 +32,4 @@ def command(folder: Path, **inputs: Any) -> None:
     from sfdetect.pipeline.starting import init
 
     init(folder, **inputs)
-    click.echo(f"Next: sfdetect -C {folder} train", err=True)
+    click.echo(with_folder("Next: `sfdetect train`", folder), err=True)

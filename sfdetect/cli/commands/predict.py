@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from sfdetect.cli.options import MESSAGES, OUTPUT_FILE, SCHEDULER, TEXT_COLUMN
+from sfdetect.cli.options import DAY_FIRST, ID_COLUMN, MESSAGES, OUTPUT_FILE, SCHEDULER, TEXT_COLUMN
 from sfdetect.cli.summaries import describe_tagging
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
@@ -40,8 +40,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 @click.option("--compact", is_flag=True, help="Write only ids and types.")
 @click.option("--new", "only_new", is_flag=True, help="Leave out messages tagged before.")
 @TEXT_COLUMN
-@click.option("--id-column", metavar="NAME", help="The column with the ids.")
-@click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024.")
+@ID_COLUMN
+@DAY_FIRST
 @SCHEDULER
 @click.pass_obj
 def command(
@@ -60,8 +60,8 @@ def command(
 ) -> None:
     """Say which situations each message reports.
 
-    FILE may be a folder, or - for standard input. Without it, the project's --eval is tagged and
-    the result is kept for `score` and `report`.
+    FILE may be a folder, or - for standard input. Without it, the project's --eval, or else its
+    first text file, is tagged and the result is kept for `score` and `report`.
 
     \b
     Examples:
@@ -89,7 +89,10 @@ def command(
     messages = tagging.messages_for(folder, file)
     if text_column:
         messages = replace(messages, text_column=text_column, strict=True)
-    messages = replace(messages, id_column=id_column, day_first=day_first)
+    if id_column:
+        messages = replace(messages, id_column=id_column)
+    if day_first is not None:
+        messages = replace(messages, day_first=day_first)
     describe_tagging(
         tagging.tag_file(
             folder,

@@ -34,13 +34,19 @@ def command(folder: Path, predictions: Path | None, output: Path | None, message
       sfdetect report tagged.jsonl --messages -o team.html
     """
     from sfdetect.project import SETTINGS_FILE, Project
+    from sfdetect.project.layout import MODEL_FILE
     from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE, write_report
 
     if predictions is None:
         from sfdetect.pipeline.own_predictions import ensure_eval_predictions
+        from sfdetect.whole_job import refresh_reports
 
+        if output is None:
+            click.echo(refresh_reports(Project(folder), messages))
+            return
         predictions = ensure_eval_predictions(Project(folder))
-    project = Project(folder) if folder != Path() or (folder / SETTINGS_FILE).exists() else None
+    is_elsewhere = folder != Path() and not (folder / MODEL_FILE).exists()
+    project = Project(folder) if is_elsewhere or (folder / SETTINGS_FILE).exists() else None
     output = output or predictions.with_name(MESSAGES_FILE if messages else REPORT_FILE)
     write_report(predictions, output, project=project, messages=messages)
     click.echo(output)

@@ -22,15 +22,17 @@ def command(
 ) -> None:
     """Do the whole job on a file: init, train, predict and report.
 
+    Run again with another FILE, it adds that to the project's text, and reports on FILE alone.
+
     \b
     Example:
       sfdetect run messages.xlsx --language ht --dictionary words.tsv --country HT -o quake
     """
-    from sfdetect.pipeline.starting import init, keep_stream
-    from sfdetect.whole_job import run
+    from sfdetect.pipeline.starting import keep_stream
+    from sfdetect.whole_job import run, start_or_extend
 
     if str(file) == "-":
         file = keep_stream(folder, sys.stdin.buffer)
-    project = init(folder, texts=[file, *texts], **inputs)
+    project = start_or_extend(folder, [file, *texts], **inputs)
     describe_tagging(run(project, light=light, seed=seed))
     describe_results(project)
