@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
+from sfdetect.formats.month_names import split_at_month
+
 _NUMERIC = re.compile(r"(\d{1,4})([./-]) ?(\d{1,2})[./-] ?(\d{1,4})(?!\d)\.?(.*)", re.DOTALL)
 _CLOCK = re.compile(r"(\d{1,2})[:.h](\d\d)(?:[:.](\d\d))?")
 _AFTERNOON = re.compile(r"p\.?\s?m|م|下午|오후", re.IGNORECASE)
 _MORNING = re.compile(r"a\.?\s?m|ص|上午|오전", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,13}(?:\.\d+)?")
+_WORD = re.compile(r"[^\W\d]{2}")
+_DAY_AND_YEAR = re.compile(r"\D*(\d{1,2})\D*\|\D*(\d{4}|\d\d)(?!\d)(\D.*)?", re.DOTALL)
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 
 
@@ -43,6 +47,10 @@ def is_ambiguous(value: object) -> bool:
     """Whether a value, such as 01/02/2024, can be read two ways."""
     match = _NUMERIC.match(value.strip()) if isinstance(value, str) else None
     return bool(match and not _day(match, None) and _day(match, True))
+
+
+def is_in_words(text: str) -> bool:
+    return bool(_WORD.search(text))
 
 
 def _day(match: re.Match[str], day_first: bool | None) -> date | None:
@@ -104,6 +112,27 @@ def _from_number(number: float) -> date | None:
 
 @lru_cache(maxsize=4096)
 def _from_words(text: str) -> date | None:
+    return _from_english(text) or (_from_month_name(text) if is_in_words(text) else None)
+
+
+def _from_month_name(text: str) -> date | None:
+    """Day, month and year in that order, among any other words: `le 1er févr. 2010 à 14h30`."""
+    parts = split_at_month(text)
+    match = parts and _DAY_AND_YEAR.fullmatch(f"{parts[0]}|{parts[2]}")
+    if not (parts and match):
+        return None
+    day, year, rest = int(match[1]), int(match[2]), match[3] or ""
+    if year < 100 and _CLOCK.match(match[2] + rest):  # An hour, with no year before it.
+        return None
+    clock = _CLOCK.search(rest)
+    try:
+        moment = date(year + 2000 * (year < 100), parts[1], day)
+        return _with_clock(moment, rest[clock.start() :]) if clock else moment
+    except ValueError:
+        return None
+
+
+def _from_english(text: str) -> date | None:
     from dateutil import parser
 
     # Two defaults show which parts the text really gives.
