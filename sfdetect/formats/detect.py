@@ -12,6 +12,10 @@ from sfdetect.formats.source import Source
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"]|\]\s*\Z))')
+_HTML = re.compile(
+    r"\s*(?:(?:<\?xml[^>]*>|<!--[^>]*>)\s*)*<(?:!doctype\s+html|html|head|body|meta|table)[\s>]",
+    re.IGNORECASE,
+)
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 
 
@@ -44,7 +48,21 @@ def is_json(source: Source) -> bool:
 
 def is_xml(source: Source) -> bool:
     return is_text(source) and source.opening.lstrip().startswith(
-        ("<?xml", "<!DOCTYPE", "<html", "<LCTL_TEXT", "<lift")
+        ("<?xml", "<!DOCTYPE", "<LCTL_TEXT", "<lift")
+    )
+
+
+def refuse_web_page(source: Source) -> None:
+    if not (is_text(source) and _HTML.match(source.opening)):
+        return
+    if "Made with sfdetect" in source.opening:
+        raise InputError(
+            f"{source.name} is a report that sfdetect wrote. Open it in a web browser, and give "
+            "the file that holds the messages instead."
+        )
+    raise InputError(
+        f"{source.name} is a web page, not a table. Save its content as .xlsx or .csv; Excel "
+        "opens a page that holds a table."
     )
 
 
@@ -60,6 +78,7 @@ def table_sheets(
         from sfdetect.formats.parsers.parquet import read_parquet
 
         return [read_parquet(source)]
+    refuse_web_page(source)
     if not is_text(source) or is_xml(source):
         raise InputError(f"{source.name} is not a table. Save its content as .xlsx or .csv.")
     if is_json(source):

@@ -3,28 +3,53 @@
 import re
 from functools import cache
 
-from iso639 import Lang
+from iso639 import Lang, iter_langs
 from iso639.exceptions import DeprecatedLanguageValue, InvalidLanguageValue
 
 from sfdetect.errors import InputError
 
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{1,8})*")
 _LOCAL_USE = re.compile(r"q[a-t][a-z]")
+_MOST_SUGGESTED = 6
+_LEAST_LIKENESS = 85
 
 
 def normalise(code: str) -> str:
     """The three-letter code for `ht`, `HAT` or `ht-HT`."""
     if found := find_code(code):
         return found
-    named = find_name(code)
-    raise InputError(
-        f'"{code}" is not an ISO 639 language code. '
-        + (
-            f"For {language_name(named)}, give {named}."
-            if named
-            else "Give one such as ht or tir, or qaa for a language that has none."
-        )
+    raise InputError(f'"{code}" is not an ISO 639 language code. {_advice(code)}')
+
+
+def _advice(text: str) -> str:
+    if named := find_name(text):
+        return f"For {language_name(named)}, give {named}."
+    if not (similar := _named_like(text)):
+        return "Give one such as ht or tir, or qaa for a language that has none."
+    shown = ", ".join(f"{code} ({name})" for code, name in similar[:_MOST_SUGGESTED])
+    more = f" and {len(similar) - _MOST_SUGGESTED} more" if similar[_MOST_SUGGESTED:] else ""
+    return (
+        f"Languages with such a name: {shown}{more}. Give the code of yours; "
+        "`sfdetect languages NAME` searches those with a ready dictionary."
     )
+
+
+def _named_like(text: str) -> list[tuple[str, str]]:
+    """Codes and names that have these words, or nearly. Widely written languages come first."""
+    from anyascii import anyascii
+    from rapidfuzz import fuzz, utils
+
+    wanted = utils.default_process(anyascii(text))
+    found = []
+    for language in iter_langs() if len(wanted) > 3 else ():
+        for name in (language.name, *language.other_names()) if language.pt3 else ():
+            score = fuzz.token_set_ratio(wanted, utils.default_process(anyascii(name)))
+            if score >= _LEAST_LIKENESS:
+                found.append((-score, not language.pt1, not language.pt2t, language.pt3, name))
+    names: dict[str, str] = {}
+    for *_, code, name in sorted(found):
+        names.setdefault(code, name)
+    return list(names.items())
 
 
 def language_name(code: str) -> str:

@@ -154,5 +154,8 @@ def test_language_codes():
     assert language_name("ti") == "Tigrinya"
     with pytest.raises(InputError, match="For Somali, give som"):
         normalise("somali")
+    for name, code in (("creole", "hat"), ("Créole", "hat"), ("tigrinia", "tir")):
+        with pytest.raises(InputError, match=f"such a name: {code} "):
+            normalise(name)
     with pytest.raises(InputError, match="not an ISO 639"):
         normalise("xx")

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from sfdetect.errors import InputError
 from sfdetect.formats import lorelei
-from sfdetect.formats.detect import is_json, is_text, is_xml, table_sheets
+from sfdetect.formats.detect import is_json, is_text, is_xml, refuse_web_page, table_sheets
 from sfdetect.formats.headings import count_expected
 from sfdetect.formats.messages import telegram, whatsapp
 from sfdetect.formats.parsers.delimited import read_delimited
@@ -21,6 +21,7 @@ def message_sheets(source: Source, expected: Collection[str], skipped: Counter[s
     """What is no message counts as `skipped`."""
     if not is_text(source):
         return table_sheets(source, expected, optional_header=True)
+    refuse_web_page(source)
     if is_xml(source) and "<LCTL_TEXT" in source.opening:
         return [sheet_of(source.name, lorelei.HEADER, lambda: lorelei.ltf_rows(source))]
     if is_json(source):
