@@ -22,6 +22,8 @@ class Origin:
     """These two are None unless one column holds the ids, or the texts."""
     date_column: int | None = None
     day_first: bool | None = None
+    has_serials: bool = False
+    """The ids are a team's own numbering, which another file may start afresh."""
 
 
 @dataclass

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from sfdetect.errors import InputError
 from sfdetect.formats.cells import count_words, find_column, listed, name_key, texts_of, values_of
 from sfdetect.formats.dates import is_ambiguous, settle_day_order
+from sfdetect.formats.serials import serial_column
 from sfdetect.formats.sheets import Sheet
 
 TEXT_NAMES = (
@@ -44,6 +45,8 @@ class Layout:
     """RapidPro's column that tells the team's own prompts from the answers."""
     parent: int | None = None
     """On a KoboToolbox repeat sheet, the id of the submission that each row belongs to."""
+    has_serials: bool = False
+    """The id column was taken for its values, under a name such as `Ref No`."""
 
 
 def choose_sheets(
@@ -99,6 +102,8 @@ def _layout(sheet: Sheet, text: tuple[int, ...], id_column: str | None) -> Layou
         raise _missing(sheet, id_column, "--id-column")
     is_rapidpro = find_column(header, ["Contact UUID"]) is not None
     direction = find_column(header, ["Direction"]) if is_rapidpro else None
+    if id is None and parent is None and (serial := serial_column(sheet, text)) is not None:
+        return Layout(text, serial, date_column(sheet), direction, has_serials=True)
     return Layout(text, id if parent is None else None, date_column(sheet), direction, parent)
 
 

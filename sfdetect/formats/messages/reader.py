@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from sfdetect.errors import InputError
 from sfdetect.formats import detect, limits
 from sfdetect.formats.batches import MessageBatch, Origin, rebatched
-from sfdetect.formats.cells import name_key, take, texts_of, values_of
+from sfdetect.formats.cells import listed, name_key, take, texts_of, values_of
 from sfdetect.formats.dates import is_ambiguous
 from sfdetect.formats.layout import (
     DATE_SAMPLE_ROWS,
@@ -30,6 +30,25 @@ BATCH_SIZE = 50_000
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Chosen:
+    """The columns that were read from a sheet, by their names there."""
+
+    sheet: str
+    """The name of a workbook's tab; empty for other formats."""
+    text: tuple[str, ...]
+    id: str | None
+    date: str | None
+
+    def __str__(self) -> str:
+        parts = (
+            f"text from {listed(self.text)}",
+            f"ids from {listed([self.id])}" if self.id is not None else "rows numbered from 1",
+            f"dates from {listed([self.date])}" if self.date is not None else "no dates",
+        )
+        return (f"sheet {listed([self.sheet])}: " if self.sheet else "") + ", ".join(parts)
+
+
 @dataclass
 class Messages:
     """The messages of an input, in batches. Each iteration reads it afresh."""
@@ -42,9 +61,12 @@ class Messages:
     day_first: bool | None
     skipped: Counter[str] = field(default_factory=Counter)
     """How many rows held no message, by reason, once the last batch has been read."""
+    chosen: list[Chosen] = field(default_factory=list)
+    """Each distinct choice of sheet and columns, filled while reading."""
 
     def __iter__(self) -> Iterator[MessageBatch]:
         self.skipped.clear()
+        self.chosen.clear()
         return rebatched(self._read_path(), self.batch_size)
 
     def _read_path(self) -> Iterator[MessageBatch]:
@@ -80,10 +102,16 @@ class Messages:
                 self._skip("row of a sheet without messages", sum(map(len, sheet.blocks())))
                 continue
             self._skip("row above the header", sheet.rows_above)
+            if (chosen := _chosen(sheet, layout)) not in self.chosen:
+                self.chosen.append(chosen)
+            # Each file and each further sheet may number its rows from 1 again.
+            scope = f"{prefix}{sheet.title}:" if count else prefix
             for batch in self._read_sheet(sheet, layout):
                 if not batch.has_ids:
                     numbers = map(str, range(count + 1, count + len(batch) + 1))
                     batch.ids = [prefix + number for number in numbers] if prefix else list(numbers)
+                elif layout.has_serials and scope:
+                    batch.ids = [scope + id for id in batch.ids]
                 count += len(batch)
                 yield batch
 
@@ -94,6 +122,7 @@ class Messages:
             text_column=layout.text[0] if len(layout.text) == 1 else None,
             date_column=layout.date,
             day_first=self._day_order(sheet, layout.date),
+            has_serials=layout.has_serials,
         )
         repeats: Counter[str] = Counter()
         for block in sheet.blocks():
@@ -176,6 +205,14 @@ def read_messages(
     `day_first` says how to read 01/02/2024 where the file does not show it.
     """
     return Messages(Path(path), text_column, id_column, batch_size, strict, day_first)
+
+
+def _chosen(sheet: Sheet, layout: Layout) -> Chosen:
+    id, date = (
+        None if column is None else sheet.header[column]
+        for column in (layout.id if layout.parent is None else layout.parent, layout.date)
+    )
+    return Chosen(sheet.title, tuple(sheet.header[column] for column in layout.text), id, date)
 
 
 def _texts(block: Block, layout: Layout) -> list[str]:
