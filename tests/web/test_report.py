@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sfdetect.errors import InputError
+from sfdetect.formats.messages import read_messages
 from sfdetect.formats.results import Result
 from sfdetect.web.report import write_report
 from sfdetect.web.report.counts import Counts, PlaceTally
@@ -192,6 +194,39 @@ def test_the_command_reports_what_the_project_knows_of_its_model(cli, tmp_path, 
     cli("-C", tmp_path, "report", save(tmp_path, ROWS))
     page.goto((tmp_path / "report.html").as_uri())
     assert page.locator("#trust b").all_inner_texts() == ["62%", "81%", "77%", "1"]
+    assert "50% to 70%" in page.inner_text(".caution")
+    commands = page.locator("#trust code").all_inner_texts()
+    assert [command[:19] for command in commands] == ["sfdetect -C FOLDER "] * 3
+
+
+def test_rows_without_text_are_neither_messages_nor_unread(report, page):
+    page.goto(report([*ROWS, row("TOTAL", " ", unread=True)], messages=True).as_uri())
+    assert page.locator(".tiles dd").all_inner_texts() == ["6", "5", "1", "1"]
+    assert "Left out" not in page.inner_text("#messages")
+
+
+@pytest.mark.parametrize(("ids", "shown"), [("12", "row 1"), ("17", "id 1")])
+def test_row_numbers_are_not_called_ids(report, page, ids, shown):
+    page.goto(report([row(id, f"dlo {id}") for id in ids], messages=True).as_uri())
+    assert page.inner_text("#list .about") == shown
+
+
+def test_paper_has_every_place_and_a_phone_has_a_hint_and_legible_names(report, page):
+    places = [{**PLACE, "id": str(n), "name": f"Town{n:02}"} for n in range(20)]
+    types = dict.fromkeys(("water", "food", "shelter", "med"), WATER)
+    page.goto(report([row("a", "dlo", place=place, **types) for place in places]).as_uri())
+    last, hint = page.locator("th", has_text="Town19"), page.get_by_text("Swipe").first
+    assert not last.is_visible() and not hint.is_visible()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert hint.is_visible()
+    assert page.locator(".plot .name:visible").first.bounding_box()["height"] >= 12
+    page.emulate_media(media="print")
+    assert last.evaluate("cell => cell.checkVisibility()")
+
+
+def test_a_report_is_not_read_as_messages(report):
+    with pytest.raises(InputError, match="a report that sfdetect wrote"):
+        list(read_messages(report()))
 
 
 def test_the_two_pages_have_different_names_and_need_no_project(cli, tmp_path):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from sfdetect.formats.results import Result
 
-HOUR_LENGTH = len("2024-03-04T09")
+_HOUR_LENGTH = len("2024-03-04T09")
 
 
 @dataclass
@@ -44,6 +44,8 @@ class Counts(Tally):
     judges_urgency: bool = False
     unread: int = 0
     judges_unread: bool = False
+    empty: int = 0
+    """Rows without text, such as a table's footer. They are in no other count."""
     answered: int = 0
     placed: int = 0
     places: dict[str, PlaceTally] = field(default_factory=dict)
@@ -51,13 +53,16 @@ class Counts(Tally):
     """Keyed by the start of each date as written, up to the hour."""
 
     def add(self, result: Result) -> None:
+        if result.text is not None and not result.text.strip():
+            self.empty += 1
+            return
         self.combinations[result.types] += 1
         self.answered += result.answered
         if result.unread is not None:
             self.judges_unread = True
             self.unread += result.unread
         if result.date:
-            hour = result.date[:HOUR_LENGTH]
+            hour = result.date[:_HOUR_LENGTH]
             if hour not in self.hours:
                 self.hours[hour] = Tally()
             self.hours[hour].combinations[result.types] += 1

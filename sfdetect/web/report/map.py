@@ -3,23 +3,19 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 from sfdetect.web.report.counts import PlaceTally
+from sfdetect.web.report.map_labels import Label, Spot, place_labels
 
 WIDTH, MAX_HEIGHT, MIN_HEIGHT = 560, 440, 240
 MAX_CIRCLES = 400
-MAX_LABELS = 16
+LABEL_SIZES = {"wide": 12, "narrow": 20}
+"""A phone shrinks the plot, so it gets larger names, and fewer of them fit."""
 MAX_LANDMARKS = 1500
 _MARGIN = 44
 _MIN_SPAN_DEGREES = 0.2
 _KM_IN_A_DEGREE = 111.2
 _MIN_RADIUS, _MAX_RADIUS = 2.5, 22
-_LETTER_WIDTH, _LINE_HEIGHT = 7.2, 15
-_LABEL_GAPS = (2, 16, 32, 48)
-_LABEL_SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, -1), (-1, 1))
-
-Box = tuple[float, float, float, float]
 
 
 @dataclass
@@ -28,10 +24,6 @@ class Circle:
     x: float
     y: float
     radius: float
-    label: tuple[float, float] | None = None
-    """The middle of the name, if there is room for it."""
-    pointer: tuple[float, float] | None = None
-    """Where a line from the circle's centre ends, if the name had to stand away."""
 
 
 @dataclass
@@ -39,6 +31,8 @@ class Plot:
     width: int
     height: int
     circles: list[Circle]
+    labels: dict[str, tuple[int, list[Label]]]
+    """For each kind of screen, the size of the letters and the names that fit."""
     landmarks: list[tuple[float, float]]
     meridians: list[tuple[float, str]]
     parallels: list[tuple[float, str]]
@@ -76,7 +70,7 @@ def build_plot(
         Circle(place, x(east), y(north), _radius(place.messages / most))
         for place, north, east in located
     ]
-    _place_labels(circles, height)
+    spots = [Spot(circle.place.name, circle.x, circle.y, circle.radius) for circle in circles]
     dots = {(round(x(east)), round(y(north))) for north, east in landmarks}
     visible = sorted(dot for dot in dots if 0 < dot[0] < WIDTH and 0 < dot[1] < height)
     step = _round_number(WIDTH / squeeze / zoom / 3)
@@ -85,6 +79,10 @@ def build_plot(
         WIDTH,
         height,
         circles,
+        {
+            screen: (size, place_labels(spots, size, WIDTH, height))
+            for screen, size in LABEL_SIZES.items()
+        },
         list(visible[:: len(visible) // MAX_LANDMARKS + 1]),
         [(x(at), text) for at, text in _ticks(middle_east, WIDTH / squeeze / zoom, step, "EW")],
         [(y(at), text) for at, text in _ticks(middle_north, height / zoom, step, "NS")],
@@ -111,36 +109,3 @@ def _ticks(middle: float, span: float, step: float, sides: str) -> list[tuple[fl
     reach = 0.42 * span
     numbers = range(math.ceil((middle - reach) / step), math.floor((middle + reach) / step) + 1)
     return [(at, f"{abs(at):g}°{sides[at < 0]}") for at in (number * step for number in numbers)]
-
-
-def _place_labels(circles: Sequence[Circle], height: int) -> None:
-    """Put each name in the first spot near its circle where it covers no other name or circle."""
-    taken: list[Box] = [(c.x, c.y, 0.7 * c.radius, 0.7 * c.radius) for c in circles]
-    written: list[Box] = []
-    for circle in circles[:MAX_LABELS]:
-        half_width, half_height = len(circle.place.name) * _LETTER_WIDTH / 2, _LINE_HEIGHT / 2
-        for gap, (right, below) in product(_LABEL_GAPS, _LABEL_SIDES):
-            reach = (circle.radius + gap) / math.hypot(right, below)
-            edge = round(circle.x + right * reach, 1), round(circle.y + below * reach, 1)
-            x, y = edge[0] + right * half_width, edge[1] + below * half_height
-            box = (x, y, half_width, half_height)
-            inside = half_width < x < WIDTH - half_width and 20 < y < height - 20
-            line = ((circle.x + edge[0]) / 2, (circle.y + edge[1]) / 2)
-            line_box = (*line, abs(edge[0] - line[0]), abs(edge[1] - line[1]))
-            if (
-                inside
-                and not any(_overlap(box, other) for other in taken)
-                and not any(_overlap(line_box, other) for other in written)
-            ):
-                circle.label = round(x, 1), round(y, 1)
-                circle.pointer = edge if gap > _LABEL_GAPS[0] else None
-                taken += [box, line_box]
-                written.append(box)
-                break
-
-
-def _overlap(first: Box, second: Box) -> bool:
-    """A box is its centre, then half its width and half its height."""
-    return all(
-        abs(first[axis] - second[axis]) < first[axis + 2] + second[axis + 2] for axis in (0, 1)
-    )

@@ -4,10 +4,12 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
+from markupsafe import Markup
 
+from sfdetect.errors import InputError
 from sfdetect.formats.results import Result
 from sfdetect.text.private import mask_contacts
 
@@ -15,7 +17,42 @@ MAX_CHARACTERS = 700
 MAX_GLOSS_CHARACTERS = 60
 MAX_IDS = 3
 MAX_LATER_EVIDENCE = 12
+# Rows and bytes. With the rest of the page, they stay under 5 MB.
+READ_LIMITS = (10_000, 3_300_000)
+UNREAD_LIMITS = (2_000, 600_000)
 _LEAD_IN = 150
+
+
+class Listed(NamedTuple):
+    json: Markup
+    read: int
+    unread: int
+    """How many messages of each kind the rows stand for."""
+
+
+class Listing:
+    """Unread messages have a list of their own, as their priority says nothing."""
+
+    def __init__(self, file_name: str) -> None:
+        self._file_name = file_name
+        self._read, self._unread = Shortlist(*READ_LIMITS), Shortlist(*UNREAD_LIMITS)
+        self._rows = 0
+        self._ids_are_rows = True
+
+    def add(self, result: Result) -> None:
+        if result.text is None:
+            raise InputError(
+                f"{self._file_name} does not hold the messages' text. Tag them again without "
+                "--compact, or leave out --messages."
+            )
+        self._rows += 1
+        self._ids_are_rows = self._ids_are_rows and result.id == str(self._rows)
+        (self._unread if result.unread else self._read).add(result, self._rows)
+
+    def finish(self) -> Listed:
+        parts = [list(part.rows(self._ids_are_rows)) for part in (self._read, self._unread)]
+        rows = b",".join(encoded for part in parts for encoded, _ in part)
+        return Listed(Markup(f"[{rows.decode()}]"), *(sum(n for _, n in part) for part in parts))
 
 
 @dataclass(slots=True)
@@ -54,10 +91,12 @@ class Shortlist:
                 self._groups = dict(self._best())
                 self._floor = min(group.rank[0] for group in self._groups.values())
 
-    def rows(self) -> Iterator[tuple[bytes, int]]:
+    def rows(self, ids_are_rows: bool = False) -> Iterator[tuple[bytes, int]]:
         """Each group as JSON that is safe inside a script element, with its number of messages."""
         room = self._max_bytes
         for _, group in self._best():
+            if ids_are_rows:
+                group.shown["ids"] = [id.replace("id ", "row ") for id in group.shown["ids"]]
             encoded = orjson.dumps(group.shown).replace(b"<", rb"\u003c")
             room -= len(encoded) + 1
             if room < 0:

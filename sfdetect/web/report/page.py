@@ -1,46 +1,32 @@
-"""The report: one HTML file that opens offline and prints well."""
+"""Putting the page together from a file of predictions."""
 
 import base64
 import hashlib
-import json
-from dataclasses import dataclass
 from datetime import date
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from sfdetect import __version__
-from sfdetect.errors import InputError, ModelError, OutputError
+from sfdetect.errors import OutputError
 from sfdetect.evaluation.cooccurrence import cooccurrence
 from sfdetect.files import write_text
 from sfdetect.formats.results import read_results
-from sfdetect.places.table import PLACES_FILE, read_places
 from sfdetect.progress import track
 from sfdetect.project import Project
 from sfdetect.situations import describe, in_order
+from sfdetect.web.report import background
 from sfdetect.web.report.counts import Counts
 from sfdetect.web.report.map import build_plot
-from sfdetect.web.report.messages import Shortlist
+from sfdetect.web.report.messages import Listing
 from sfdetect.web.report.timeline import build_timeline
 
 REPORT_FILE = "report.html"
 MESSAGES_FILE = "report-confidential.html"
 MAX_TYPES = 30
 MAX_PLACE_ROWS = 300
-# Rows and bytes. With the rest of the page, they stay under 5 MB.
-READ_LIMITS = (10_000, 3_300_000)
-UNREAD_LIMITS = (2_000, 600_000)
-
-
-@dataclass
-class _Listing:
-    json: Markup
-    read: int
-    unread: int
-    """How many messages of each kind the rows stand for."""
 
 
 def write_report(
@@ -50,16 +36,11 @@ def write_report(
     if output.suffix.lower() not in (".html", ".htm"):
         raise OutputError(f"A report is a web page. End the name {output.name} with .html.")
     counts = Counts()
-    read, unread = Shortlist(*READ_LIMITS), Shortlist(*UNREAD_LIMITS)
-    for row, result in enumerate(track(read_results(results), "Counting"), 1):
+    listing = Listing(results.name) if messages else None
+    for result in track(read_results(results), "Counting"):
         counts.add(result)
-        if messages:
-            if result.text is None:
-                raise InputError(
-                    f"{results.name} does not hold the messages' text. Tag them again without "
-                    "--compact, or leave out --messages."
-                )
-            (unread if result.unread else read).add(result, row)
+        if listing:
+            listing.add(result)
 
     by_type = counts.by_type()
     types = sorted(in_order(by_type), key=lambda name: -by_type[name])[:MAX_TYPES]
@@ -74,11 +55,11 @@ def write_report(
         timeline=build_timeline(counts.hours),
         places=places[:MAX_PLACE_ROWS],
         most_in_one_place=max((max(place.by_type().values()) for place in places), default=1),
-        plot=build_plot(places, _landmarks(project) if places else ()),
+        plot=build_plot(places, background.landmarks(project) if places else ()),
         shares=cooccurrence(counts.combinations, types).tolist(),
-        training=_training(project),
-        language=_language(project),
-        listing=_listing(read, unread) if messages else None,
+        training=background.training(project),
+        language=background.language(project),
+        listing=listing.finish() if listing else None,
         style=Markup(style),
         script=Markup(script),
         policy=_policy(style, script),
@@ -120,35 +101,3 @@ def _policy(style: str, script: str) -> str:
         f"default-src 'none'; style-src {source(style)}; script-src {source(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-
-
-def _listing(read: Shortlist, unread: Shortlist) -> _Listing:
-    parts = [list(shortlist.rows()) for shortlist in (read, unread)]
-    rows = b",".join(encoded for part in parts for encoded, _ in part)
-    return _Listing(Markup(f"[{rows.decode()}]"), *(sum(n for _, n in part) for part in parts))
-
-
-def _training(project: Project | None) -> dict[str, Any]:
-    if project is None or not (path := project.path("model", "model.json")).exists():
-        return {}
-    try:
-        return json.loads(path.read_text(encoding="utf-8")).get("training", {})
-    except ValueError as error:
-        raise ModelError(f"{path} is damaged. Run `sfdetect train` again.") from error
-
-
-def _language(project: Project | None) -> str:
-    from sfdetect.formats.language_codes import language_name
-
-    return language_name(project.settings.language) if project and project.settings.language else ""
-
-
-def _landmarks(project: Project | None) -> set[tuple[float, float]]:
-    if project is None or not project.path(PLACES_FILE).exists():
-        return set()
-    sites = (row.site for row in read_places(project.path(PLACES_FILE)) if row.site)
-    return {
-        (site.latitude, site.longitude)
-        for site in sites
-        if site.latitude is not None and site.longitude is not None
-    }

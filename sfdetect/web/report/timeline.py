@@ -14,6 +14,12 @@ MAX_STEPS = 100
 STRAY_SHARE = 0.01
 """So few messages at either end, far from the rest, come from a wrong clock or an old chat."""
 
+
+def _day(ordinal: int) -> str:
+    day = datetime.fromordinal(ordinal)
+    return f"{day.day} {day:%b %Y}"
+
+
 # Each step's name, the number of the step that a moment falls in, and the start of such a step.
 _STEPS: tuple[tuple[str, Callable[[datetime], int], Callable[[int], str]], ...] = (
     (
@@ -21,7 +27,7 @@ _STEPS: tuple[tuple[str, Callable[[datetime], int], Callable[[int], str]], ...] 
         lambda moment: moment.toordinal() * 24 + moment.hour,
         lambda step: f"{_day(step // 24)}, {step % 24:02}:00",
     ),
-    ("day", datetime.toordinal, lambda step: _day(step)),
+    ("day", datetime.toordinal, _day),
     ("week", lambda moment: (moment.toordinal() - 1) // 7, lambda step: _day(step * 7 + 1)),
     (
         "month",
@@ -39,11 +45,6 @@ class Timeline:
     messages: list[int]
     by_type: list[Counter[str]]
     period: str
-
-    @property
-    def peak(self) -> int:
-        """The most messages of one type in one step."""
-        return max((count for counts in self.by_type for count in counts.values()), default=1)
 
     def series(self, type: str) -> list[int]:
         return [counts[type] for counts in self.by_type]
@@ -84,8 +85,3 @@ def _without_strays(dated: list[tuple[datetime, Tally]]) -> list[tuple[datetime,
     )
     reach = max(2 * (high - low), timedelta(days=60))
     return [pair for pair in dated if low - pair[0] <= reach and pair[0] - high <= reach]
-
-
-def _day(ordinal: int) -> str:
-    day = datetime.fromordinal(ordinal)
-    return f"{day.day} {day:%b %Y}"
