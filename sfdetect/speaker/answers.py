@@ -2,10 +2,9 @@
 
 import json
 import sqlite3
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -16,6 +15,7 @@ from sfdetect.project.inputs import load_english, types_of
 from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
 from sfdetect.project.type_definitions import read_definitions
 from sfdetect.situations import in_order
+from sfdetect.speaker.records import Answer, Message, Recorded, Verdict, majority, text_key
 
 ANSWERS_FORMAT = 1
 DEFAULT_SPEAKER = "speaker"
@@ -40,64 +40,8 @@ _SCHEMA = (
 )
 _FIELDS = "id, text, speaker, suggested, correct, types, offered"
 _STANDING = f"SELECT {_FIELDS} FROM answers WHERE undone_at IS NULL"
+_UNDO = "UPDATE answers SET undone_at = CURRENT_TIMESTAMP WHERE number = ?"
 _WAIT_SECONDS = 60
-
-
-def text_key(text: str) -> str:
-    """What stays of a message when it is exported again, with other line ends or spacing."""
-    is_plain = text.isprintable() and "  " not in text  # Most are, and skip the slower way.
-    return unicodedata.normalize("NFC", text.strip() if is_plain else " ".join(text.split()))
-
-
-class Message(NamedTuple):
-    id: str
-    text: str
-
-
-@dataclass(frozen=True)
-class Answer:
-    message: Message
-    speaker: str
-    suggested: tuple[str, ...]
-    correct: bool
-    types: tuple[str, ...] | None = None
-    """The right types, if the speaker listed them. After a yes they add to the suggested ones."""
-    offered: tuple[str, ...] = ()
-    """The types that the speaker had to choose from. By default, all of the project's."""
-
-    @property
-    def complete(self) -> bool:
-        """It is more than a bare no."""
-        return self.correct or self.types is not None
-
-    @property
-    def labels(self) -> dict[str, bool]:
-        """Whether the message has each type that this answer speaks of."""
-        if not self.complete:
-            return dict.fromkeys(self.suggested, False)
-        present = (*(self.suggested if self.correct else ()), *(self.types or ()))
-        return dict.fromkeys(self.offered, False) | dict.fromkeys(present, True)
-
-
-class Verdict(NamedTuple):
-    """What the speakers together say about a message."""
-
-    message: Message
-    labels: dict[str, bool]
-    """By majority. A type on which they tie, or say nothing, is left out."""
-    random: bool
-    """The message was drawn at random, so it measures the model and does not train it."""
-    complete: bool
-    """Someone gave more than a bare no."""
-
-
-class Recorded(NamedTuple):
-    new: int = 0
-    corrected: int = 0
-    unchanged: int = 0
-
-    def __str__(self) -> str:
-        return f"{self.new:,} new, {self.corrected:,} corrected, {self.unchanged:,} already known"
 
 
 class Counts(NamedTuple):
@@ -139,7 +83,7 @@ class AnswerStore:
 
     def record_all(self, answers: Iterable[Answer]) -> Recorded:
         """Store all of the answers or none. One that says what its speaker last said is skipped."""
-        latest = {(text_key(a.message.text), a.speaker): a for a in map(self._checked, answers)}
+        latest = self._latest(answers)
         if not latest:
             return Recorded()
         new = corrected = 0
@@ -162,10 +106,28 @@ class AnswerStore:
             query = "SELECT max(number) FROM answers WHERE undone_at IS NULL AND speaker = ?"
             number = database.execute(query, [_speaker_name(speaker)]).fetchone()
             last = database.execute(f"{_STANDING} AND number = ?", number).fetchone()
-            database.execute(
-                "UPDATE answers SET undone_at = CURRENT_TIMESTAMP WHERE number = ?", number
-            )
+            database.execute(_UNDO, number)
         return last and _from_row(*last)
+
+    def undo_all(self, answers: Iterable[Answer]) -> int:
+        """Take back those of the answers that are stored, and count them."""
+        latest = self._latest(answers)
+        if not latest or not self.path.exists():
+            return 0
+        query = (
+            "SELECT max(number) FROM answers WHERE undone_at IS NULL AND key = ? AND speaker = ? "
+            "AND suggested = ? AND correct = ? AND types = ?"
+        )
+        with self._writing() as database:
+            for place, answer in latest.items():
+                *_, suggested, correct, types, _ = _to_row(answer)
+                number = database.execute(query, (*place, suggested, correct, types)).fetchone()
+                database.execute(_UNDO, number)
+            return database.total_changes
+
+    def standing(self) -> list[Answer]:
+        """The answers that have not been undone, in order, also those that were replaced."""
+        return [_from_row(*row) for row in self._read(f"{_STANDING} ORDER BY number")]
 
     def history(self) -> list[Answer]:
         """Every answer ever given, in order, also those that were replaced or undone."""
@@ -173,8 +135,7 @@ class AnswerStore:
 
     def answers(self) -> list[Answer]:
         """Each speaker's latest answer about each message."""
-        standing = (_from_row(*row) for row in self._read(f"{_STANDING} ORDER BY number"))
-        return list({(text_key(a.message.text), a.speaker): a for a in standing}.values())
+        return list({(text_key(a.message.text), a.speaker): a for a in self.standing()}.values())
 
     def verdicts(self) -> dict[str, Verdict]:
         """By `text_key`, in sorted order, so that the order of answering changes no model."""
@@ -183,7 +144,7 @@ class AnswerStore:
             given.setdefault(text_key(answer.message.text), []).append(answer)
         drawn = self.draws()
         return {
-            key: Verdict(own[0].message, _majority(own), key in drawn, any(a.complete for a in own))
+            key: Verdict(own[0].message, majority(own), key in drawn, any(a.complete for a in own))
             for key, own in sorted(given.items())
         }
 
@@ -201,6 +162,9 @@ class AnswerStore:
         if new := sorted(set(map(text_key, texts)) - self.draws()):
             with self._writing() as database:
                 database.executemany("INSERT OR IGNORE INTO draws VALUES (?)", zip(new))
+
+    def _latest(self, answers: Iterable[Answer]) -> dict[tuple[str, str], Answer]:
+        return {(text_key(a.message.text), a.speaker): a for a in map(self._checked, answers)}
 
     def _checked(self, answer: Answer) -> Answer:
         if not answer.message.text.strip():
@@ -260,14 +224,6 @@ class AnswerStore:
                 f"{self.path} comes from a newer sfdetect. Upgrade sfdetect to open it."
             )
         return version
-
-
-def _majority(answers: list[Answer]) -> dict[str, bool]:
-    leads: dict[str, int] = {}
-    for answer in answers:
-        for name, present in answer.labels.items():
-            leads[name] = leads.get(name, 0) + (1 if present else -1)
-    return {name: lead > 0 for name, lead in leads.items() if lead}
 
 
 def _speaker_name(typed: str) -> str:

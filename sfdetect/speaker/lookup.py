@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rapidfuzz import fuzz
 
 from sfdetect.errors import InputError
-from sfdetect.speaker.answers import Message, text_key
+from sfdetect.speaker.records import Message, text_key
 
 _RETYPED = 90
 _COMPARED_CHARACTERS = 2000

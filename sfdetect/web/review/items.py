@@ -7,7 +7,7 @@ from itertools import groupby
 
 from sfdetect.records import Frame
 from sfdetect.situations import describe
-from sfdetect.speaker.answers import text_key
+from sfdetect.speaker.records import text_key
 from sfdetect.speaker.selection import Question
 from sfdetect.speaker.words import WordQuestion
 from sfdetect.text import tokens, words
