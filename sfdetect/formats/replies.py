@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
 
 from sfdetect.errors import InputError
 from sfdetect.formats.labelled import parse_types
@@ -21,6 +23,32 @@ _REPLIES = {
     **dict.fromkeys(["don'tknow", "dontknow", "idon'tknow", "idk"], None),
 }
 _DECORATION = re.compile(r"[\s\u200b-\u200f\ufe0f\U0001f3fb-\U0001f3ff]|[.!,።]\s*$|(?<=\?)\?")
+_MOST_NAMED = 10
+
+
+class BadRows:
+    """Gathers a file's faults, so that one round of corrections is enough."""
+
+    def __init__(self) -> None:
+        self._faults: list[str] = []
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._faults.append(str(error))
+            if len(self._faults) > _MOST_NAMED:
+                self.refuse()
+
+    def refuse(self) -> None:
+        """Raise if any row was bad."""
+        named = self._faults[:_MOST_NAMED]
+        if len(named) > 1:
+            count = f"More than {len(named)}" if self._faults[_MOST_NAMED:] else len(named)
+            named.insert(0, f"{count} rows need correcting, so nothing was stored.")
+        if named:
+            raise InputError("\n".join(named)) from None
 
 
 def yes_or_no(cell: str, where: str) -> bool | None:
@@ -43,9 +71,10 @@ def listed_types(cell: str, type_names: Sequence[str], where: str) -> tuple[str,
         if name in type_names or name not in ("and", "&")
     )
     if unknown := [name for name in names if name not in type_names]:
-        raise InputError(
-            f'{where} has the type "{unknown[0][:40]}". Use none, or: {", ".join(type_names)}.'
-        )
+        mistyped = unknown[0][:40]
+        near = get_close_matches(mistyped, [*type_names, "none"], n=1, cutoff=0.7)
+        remedy = f'Did you mean "{near[0]}"?' if near else f"Use none, or: {', '.join(type_names)}."
+        raise InputError(f'{where} has the type "{mistyped}". {remedy}')
     return names if names or "none" in typed else None
 
 

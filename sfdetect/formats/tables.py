@@ -12,7 +12,7 @@ from sfdetect.formats.headings import count_expected
 from sfdetect.formats.sheets import Sheet
 from sfdetect.formats.source import open_source
 from sfdetect.formats.writers.delimited import restored, write_delimited
-from sfdetect.formats.writers.workbooks import write_workbook
+from sfdetect.formats.writers.workbooks import Form, write_workbook
 
 
 @dataclass
@@ -67,8 +67,10 @@ def _whole(name: str, sheet: Sheet) -> Table:
     return Table(name, names, rows, lines)
 
 
-def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write .csv, .tsv or .xlsx, all at once or not at all."""
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[object]], form: Form | None = None
+) -> None:
+    """Write .csv, .tsv or .xlsx, all at once or not at all. Only .xlsx shows a `form`."""
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".tsv", ".xlsx"):
@@ -76,6 +78,6 @@ def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[objec
     columns = transposed(rows)
     with replacing(path) as partial:
         if suffix == ".xlsx":
-            write_workbook(partial, [header], [columns])
+            write_workbook(partial, [header], [columns], form)
         else:
             write_delimited(partial, [header], [columns], reversible=True)

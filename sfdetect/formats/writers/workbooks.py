@@ -2,7 +2,8 @@
 
 import logging
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
@@ -16,8 +17,23 @@ _WIDE_COLUMNS = {"text": 60, "evidence": 30, "gloss": 30, "types": 20, "suggeste
 logger = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
+class Form:
+    """What makes a workbook easy for a person to fill in."""
+
+    widths: Mapping[str, int]
+    """By heading. These columns wrap their text."""
+    choices: Mapping[str, Sequence[str]]
+    """By heading, what a dropdown offers. Anything else may be typed too."""
+    instructions: Sequence[Sequence[str]]
+    """Sections for a second worksheet, each a title and its paragraphs."""
+
+
 def write_workbook(
-    path: Path, headings: Sequence[Sequence[str]], blocks: Iterable[list[Column]]
+    path: Path,
+    headings: Sequence[Sequence[str]],
+    blocks: Iterable[list[Column]],
+    form: Form | None = None,
 ) -> None:
     """Write a sheet with a frozen header and filters, going on in more sheets when it is full."""
     import xlsxwriter
@@ -28,11 +44,13 @@ def write_workbook(
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         workbook = xlsxwriter.Workbook(str(path), options)
         workbook.set_properties({"created": datetime(2000, 1, 1)})  # The same rows, the same file.
-        sheets = _Sheets(workbook, headings)
+        sheets = _Sheets(workbook, headings, form or Form({}, {}, ()))
         for columns in blocks:
             for cells in zip(*map(values_of, columns), strict=True):
                 sheets.add(cells)
         sheets.finish()
+        if form:
+            _add_instructions(workbook, form.instructions)
         try:
             workbook.close()
         except FileCreateError as error:
@@ -46,9 +64,21 @@ def write_workbook(
         )
 
 
+def _add_instructions(workbook: Any, sections: Sequence[Sequence[str]]) -> None:
+    """In one column, so that no reader takes them for a table of pairs."""
+    sheet = workbook.add_worksheet("Instructions")
+    sheet.set_column(0, 0, 110, workbook.add_format({"valign": "top", "text_wrap": True}))
+    bold, row = workbook.add_format({"bold": True}), 0
+    for section in sections:
+        for offset, text in enumerate(section):
+            sheet.write_string(row + offset, 0, text, None if offset else bold)
+        row += len(section) + 1
+
+
 class _Sheets:
-    def __init__(self, workbook: Any, headings: Sequence[Sequence[str]]) -> None:
+    def __init__(self, workbook: Any, headings: Sequence[Sequence[str]], form: Form) -> None:
         self.cut = 0
+        self._form = form
         self._workbook, self._headings = workbook, headings
         self._bold = workbook.add_format({"bold": True, "bg_color": "#E8EDF2", "bottom": 1})
         self._top = workbook.add_format({"valign": "top"})
@@ -66,7 +96,7 @@ class _Sheets:
     def _start(self) -> None:
         self._sheet = self._workbook.add_worksheet()
         for column, name in enumerate(self._headings[0]):
-            wide = _WIDE_COLUMNS.get(name_key(name))
+            wide = self._form.widths.get(name) or _WIDE_COLUMNS.get(name_key(name))
             width = wide or min(max(len(name) + 4, 20 if "date" in name.lower() else 10), 40)
             self._sheet.set_column(column, column, width, self._wrapped if wide else self._top)
         for row, names in enumerate(self._headings):
@@ -78,6 +108,10 @@ class _Sheets:
     def finish(self) -> None:
         last_heading, last_column = len(self._headings) - 1, max(len(self._headings[0]) - 1, 0)
         self._sheet.autofilter(last_heading, 0, self._row - 1, last_column)
+        for name, choices in self._form.choices.items():
+            column, first = self._headings[0].index(name), last_heading + 1
+            dropdown = {"validate": "list", "source": list(choices), "show_error": False}
+            self._sheet.data_validation(first, column, max(self._row - 1, first), column, dropdown)
 
     def add(self, cells: Sequence[object]) -> None:
         if self._row == EXCEL_ROWS:
