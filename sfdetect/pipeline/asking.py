@@ -64,5 +64,5 @@ def export_review(
 def export_words(project: Project, path: Path, n: int) -> list[WordQuestion]:
     check_word_sheet(project, path)
     questions = choose_words(project, n)
-    write_word_sheet(path, questions)
+    write_word_sheet(project, path, questions)
     return questions

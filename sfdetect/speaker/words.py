@@ -11,7 +11,7 @@ from sfdetect.lexicon.dictionary import entry_form
 from sfdetect.project import Project
 from sfdetect.project.layout import SPEAKER_WORDS
 from sfdetect.project.speaker_words import COLUMNS, WordVerdict, read_words
-from sfdetect.speaker.answers import Recorded
+from sfdetect.speaker.records import Recorded
 
 _LOCK = "words-lock"
 _NO_WORD = ("n/a", "?", "don't know", "dont know", "unknown", "not sure")
@@ -66,13 +66,18 @@ def record_words(project: Project, verdicts: Iterable[WordVerdict]) -> Recorded:
     return Recorded(len(changed) - corrected, corrected, len(given) - len(changed))
 
 
-def forget_words(project: Project, verdicts: Iterable[WordVerdict]) -> None:
-    """Undo verdicts, so that the dictionary decides about their pairs again."""
-    gone = by_pair(verdicts)
+def forget_words(project: Project, verdicts: Iterable[WordVerdict]) -> int:
+    """Undo those of the verdicts that stand, so that the dictionary decides again. Count them."""
     with project.locked(_LOCK):
         kept = by_pair(read_words(project))
-        if gone.keys() & kept.keys():
+        gone = {
+            pair
+            for pair, verdict in by_pair(verdicts).items()
+            if pair in kept and kept[pair].correct == verdict.correct
+        }
+        if gone:
             _write(project, [verdict for pair, verdict in kept.items() if pair not in gone])
+    return len(gone)
 
 
 def by_pair(verdicts: Iterable[WordVerdict]) -> dict[tuple[str, str], WordVerdict]:

@@ -1,4 +1,5 @@
 import pytest
+from openpyxl import load_workbook
 
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.model.storage import load_model
@@ -84,6 +85,9 @@ def test_the_sheet_asks_what_is_lacking_and_the_model_learns_it(cli, demo_copy):
     checks = {(row[3], row[2]) for row in table.rows}
     assert {("water", "dlo"), ("shelter", "lari")} <= checks
     assert ("", "jakmel") not in checks
+    assert {guess for guess, _ in checks}.isdisjoint(["not", "no", "nothing", "we", "the"])
+
+    assert "give the English" in str(list(load_workbook(path)["Instructions"].values))
 
     first = table.rows[0]
     first[2] = "zorglub"

@@ -79,24 +79,31 @@ def ask(folder: Path, n: int, output: Path) -> None:
     tasks = [question.task for question in export_words(Project(folder), output, n)]
     counts = [f"{tasks.count(task):,} to {task}" for task in ("translate", "explain", "check")]
     logger.info(f"Wrote {output}: {', '.join(counts)}.")
+    if output.suffix.lower() in (".csv", ".tsv"):
+        logger.info("Only .xlsx holds instructions. `sfdetect review guide` prints them.")
     logger.info("When it comes back, run `sfdetect keywords import FILE`.")
 
 
 @command.command("import")
 @click.argument("file", type=EXISTING_FILE)
+@click.option("--undo", is_flag=True, help="Remove the answers that this file gave.")
 @click.pass_obj
-def import_(folder: Path, file: Path) -> None:
-    """Take back a filled word sheet, or any table of English and target words.
+def import_(folder: Path, file: Path, undo: bool) -> None:
+    """Read a filled word sheet, or any table of English and target words.
 
     The speaker's words outrank the dictionary's, and are kept in speaker/words.tsv.
 
     \b
-    Example:
+    Examples:
       sfdetect keywords import words.xlsx
+      sfdetect keywords import wrong.xlsx --undo
     """
     from sfdetect.project import Project
-    from sfdetect.speaker.word_sheets import import_words
+    from sfdetect.speaker.word_sheets import import_words, undo_words
 
+    if undo:
+        logger.info(f"Word pairs removed: {undo_words(Project(folder), file):,}.")
+        return
     recorded = import_words(Project(folder), file)
     logger.info(f"Word pairs: {recorded}.")
     if recorded.new or recorded.corrected:

@@ -51,7 +51,24 @@ def export(folder: Path, n: int, output: Path, strategy: str, seed: int) -> None
 
     questions = export_review(Project(folder), output, n, strategy=strategy, seed=seed)
     logger.info(f"Wrote {len(questions):,} messages to {output}. Treat it as confidential.")
+    if output.suffix.lower() in (".csv", ".tsv"):
+        logger.info("Only .xlsx holds instructions. `sfdetect review guide` prints them.")
     logger.info("When it comes back, run `sfdetect review import FILE`.")
+
+
+@command.command("guide")
+@click.pass_obj
+def guide_(folder: Path) -> None:
+    """Print the speaker's instructions, which every .xlsx sheet also holds.
+
+    \b
+    Example:
+      sfdetect review guide > guide.txt
+    """
+    from sfdetect.project import Project
+    from sfdetect.speaker.guide import MESSAGES, WORDS, guide
+
+    click.echo("\n\n".join(map("\n".join, guide(Project(folder), WORDS, MESSAGES))))
 
 
 @command.command("import")
@@ -63,18 +80,31 @@ def export(folder: Path, n: int, output: Path, strategy: str, seed: int) -> None
     metavar="A,B",
     help="The only types that were judged. Default: all.",
 )
+@click.option("--undo", is_flag=True, help="Remove the answers that this file gave.")
 @click.pass_obj
-def import_(folder: Path, file: Path, speaker: str, types: tuple[str, ...] | None) -> None:
-    """Take back a filled sheet, a Label Studio export, or a table of id (or text) and types.
+def import_(
+    folder: Path, file: Path, speaker: str, types: tuple[str, ...] | None, undo: bool
+) -> None:
+    """Read a filled sheet, a Label Studio export, or a table of id (or text) and types.
 
     \b
     Examples:
       sfdetect review import review.xlsx --speaker second
       sfdetect review import labelled.csv --types food,water,shelter
+      sfdetect review import wrong.xlsx --undo
     """
     from sfdetect.project import Project
-    from sfdetect.speaker.sheets import import_review
+    from sfdetect.speaker.sheets import import_review, undo_review
 
+    if undo:
+        removed = undo_review(Project(folder), file, speaker)
+        advice = (
+            "Run `sfdetect train` to unlearn them."
+            if removed
+            else "Give the file and --speaker as they were imported."
+        )
+        logger.info(f"Answers removed: {removed:,}. {advice}")
+        return
     recorded = import_review(Project(folder), file, speaker, types)
     logger.info(f"Answers: {recorded}.")
     if recorded.corrected and not speaker:

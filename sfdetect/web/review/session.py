@@ -12,6 +12,7 @@ from sfdetect.project import Project
 from sfdetect.project.layout import MODEL
 from sfdetect.project.speaker_words import read_words
 from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.screening import MessageScreen
 from sfdetect.speaker.selection import Question, select_messages
 from sfdetect.speaker.words import WordQuestion, forget_words, record_words
 from sfdetect.web.review.deck import Deck, Item, Undo
@@ -64,6 +65,7 @@ class Review:
             if not (verdicts := question.verdicts(typed, correct)):
                 raise InputError("Type a word, or skip this one.")
             project = self._project
+            MessageScreen(project).refuse(typed, "Your answer")
             before = set(read_words(project))
             record_words(project, verdicts)
             after = set(read_words(project))
