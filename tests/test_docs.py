@@ -1,4 +1,4 @@
-"""The manual's examples run as they are written, on the demo's data under the names that it uses."""
+"""The manual's examples run as written, on the demo's data under the names that they use."""
 
 import doctest
 import re
@@ -116,6 +116,5 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if section:
             headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert section in [
-                re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
-            ]
+            anchors = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+            assert section in anchors

@@ -10,8 +10,12 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_MOST_SHEETS = 3
+
 
 def describe_tagging(summary: "Summary") -> None:
+    for chosen in summary.chosen[:_MOST_SHEETS]:
+        logger.info(f"Read {chosen}.")
     logger.info(
         f"Tagged {summary.messages:,} messages: {summary.typed:,} with a type, "
         f"{summary.unread:,} unread (too few known words to judge)."

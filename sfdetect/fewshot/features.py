@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,6 @@ logger = logging.getLogger(__name__)
 
 TOP_LAYERS = 4  # The paper joins BERT's last four layers.
 _FORMAT = 1
-_PIECES_PER_BATCH = 1024
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def _encode(model: str, instances: Sequence[Instance], words: bool) -> dict[str,
         result["starts"] = torch.empty(len(instances), dtype=torch.long)
     start = 0
     with pretrained.fast_precision():
-        for batch in track(list(_batches(lengths)), "Encoding"):
+        for batch in track(pretrained.batches_of_one_length(pieces["input_ids"]), "Encoding"):
             ids = torch.tensor([pieces["input_ids"][index] for index in batch])
             layers = network(ids.to(network.device), output_hidden_states=True).hidden_states
             for index, states in zip(batch, torch.stack(layers, dim=2).cpu(), strict=True):
@@ -98,17 +97,6 @@ def _check_lengths(windows: list[tuple[str, ...]], lengths: list[int], config: A
                 f"The instance that starts {' '.join(window)[:40]!r} has {length} word pieces; "
                 f"the encoder reads {limit}. Give its tokens as single words."
             )
-
-
-def _batches(lengths: list[int]) -> Iterator[list[int]]:
-    """Batches of equal length, so that no work goes on padding."""
-    by_length: dict[int, list[int]] = {}
-    for index, length in enumerate(lengths):
-        by_length.setdefault(length, []).append(index)
-    for length, indices in by_length.items():
-        size = _PIECES_PER_BATCH // length or 1
-        for first in range(0, len(indices), size):
-            yield indices[first : first + size]
 
 
 def _word_means(states: Tensor, offsets: list[tuple[int, int]], window: Sequence[str]) -> Tensor:

@@ -3,10 +3,10 @@
 import logging
 
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE, load_card, load_model
+from sfdetect.model.storage import load_card, load_model
 from sfdetect.pipeline.choices import Choices, decisions
 from sfdetect.project import Project
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 
 logger = logging.getLogger(__name__)
 

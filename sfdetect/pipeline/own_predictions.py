@@ -8,11 +8,10 @@ from pathlib import Path
 from sfdetect import __version__
 from sfdetect.errors import ProjectError
 from sfdetect.files import write_text
-from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
-from sfdetect.project.layout import INTERNAL, MODEL, PREDICTIONS, WORKBOOK
+from sfdetect.project.layout import INTERNAL, MODEL, MODEL_FILE, PREDICTIONS, WORKBOOK
 
 logger = logging.getLogger(__name__)
 

@@ -12,9 +12,9 @@ from sfdetect.fewshot.new_types.storage import load_detectors
 from sfdetect.fewshot.new_types.tagging import WithNewTypes
 from sfdetect.files import PathLike, as_path
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE, load_model
+from sfdetect.model.storage import load_model
 from sfdetect.project import SETTINGS_FILE, Project
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.records import Frame, Predictions
 from sfdetect.speaker.amendment import WithAnswers
 

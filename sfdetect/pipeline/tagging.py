@@ -17,7 +17,6 @@ from sfdetect.files import refuse_replacing
 from sfdetect.formats.messages import MessageBatch, Messages, read_messages
 from sfdetect.formats.outputs import open_output, output_format
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.current import ensure_model
 from sfdetect.pipeline.ledger import Tagged, recording
 from sfdetect.pipeline.replaced import keep_earlier, note_spare
@@ -25,7 +24,7 @@ from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
 from sfdetect.progress import track
 from sfdetect.project import Project
 from sfdetect.project.inputs import read_own
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.records import Predictions
 
 logger = logging.getLogger(__name__)
@@ -55,11 +54,16 @@ class Summary:
     seen_before: int = 0
     types: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
+    chosen: Sequence[object] = ()
+    """Which columns of each sheet were read."""
 
     def add(self, predictions: Predictions) -> None:
-        self.messages += len(predictions)
+        # An empty row stays in the output, marked unread, but is no message.
+        unread = np.flatnonzero(predictions.unread).tolist()
+        empty = sum(not predictions.texts[row].strip() for row in unread)
+        self.messages += len(predictions) - empty
         self.typed += int(predictions.chosen.any(axis=1).sum())
-        self.unread += int(predictions.unread.sum())
+        self.unread += len(unread) - empty
         counts = predictions.chosen.sum(axis=0).tolist()
         self.types.update(dict(zip(predictions.type_names, counts, strict=True)))
 
@@ -119,7 +123,7 @@ def tag_file(
     # The rows of a --new run will not be given again.
     if project and files and not (only_new and summary.messages):
         note_spare(project, files)
-    summary.skipped = messages.skipped
+    summary.skipped, summary.chosen = messages.skipped, messages.chosen
     return summary
 
 

@@ -15,12 +15,12 @@ from sfdetect.model.card import Card
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.presets import Preset
 from sfdetect.model.source import Source
-from sfdetect.model.storage import MODEL_FILE, load_card, load_model, save_model
+from sfdetect.model.storage import load_card, load_model, save_model
 from sfdetect.pipeline.choices import SOURCES, Choices, TrainOptions, decisions
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project import Project
 from sfdetect.project.folder import fingerprint
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.speaker.answers import AnswerStore
 from sfdetect.teachers.calibration import with_teachers_rate
 from sfdetect.text.names import listed_names

@@ -9,7 +9,8 @@ from sfdetect.model.card import Card
 from sfdetect.model.frames import priorities
 from sfdetect.project import Project
 from sfdetect.records import Frame, Predictions
-from sfdetect.speaker.answers import AnswerStore, Verdict, text_key
+from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.records import Verdict, text_key
 from sfdetect.speaker.source import as_source
 
 

@@ -9,10 +9,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.model.storage import MODEL_FILE, load_card
+from sfdetect.model.storage import load_card
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_english, types_of
-from sfdetect.project.layout import MODEL, SPEAKER_ANSWERS
+from sfdetect.project.layout import MODEL, MODEL_FILE, SPEAKER_ANSWERS
 from sfdetect.project.type_definitions import read_definitions
 from sfdetect.situations import in_order
 from sfdetect.speaker.records import Answer, Message, Recorded, Verdict, majority, text_key

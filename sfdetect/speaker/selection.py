@@ -13,8 +13,9 @@ from sfdetect.errors import InputError
 from sfdetect.project import Project
 from sfdetect.project.inputs import load_messages
 from sfdetect.records import Predictions
-from sfdetect.speaker.answers import AnswerStore, Message, Verdict, text_key
+from sfdetect.speaker.answers import AnswerStore
 from sfdetect.speaker.informative import most_informative, wording
+from sfdetect.speaker.records import Message, Verdict, text_key
 
 STRATEGIES = ("informative", "random")
 RANDOM_SHARE = 0.2

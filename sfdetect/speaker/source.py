@@ -6,7 +6,8 @@ import numpy as np
 
 from sfdetect.model.source import Source
 from sfdetect.project import Project
-from sfdetect.speaker.answers import AnswerStore, Verdict
+from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.records import Verdict
 
 # A few hundred answers must be able to overrule the teachers on thousands of passages.
 _MOST_WEIGHT, _LEAST_WEIGHT = 50.0, 4.0

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from sfdetect.errors import SfdetectError
 from sfdetect.fewshot.new_types.storage import DETECTORS_FILE
-from sfdetect.model.storage import MODEL_FILE
 from sfdetect.pipeline.tagger import Model, load
 from sfdetect.project import SETTINGS_FILE
-from sfdetect.project.layout import MODEL, SPEAKER_WORDS
+from sfdetect.project.layout import MODEL, MODEL_FILE, SPEAKER_WORDS
 from sfdetect.project.type_definitions import DEFINITIONS_FILE
 from sfdetect.situations import describe
 

@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from sfdetect.errors import InputError, ProjectError
-from sfdetect.speaker.answers import AnswerStore, text_key
+from sfdetect.speaker.answers import AnswerStore
+from sfdetect.speaker.records import text_key
 from sfdetect.speaker.source import answers_source
 
 THIRST = ("1", "Nou swaf")

@@ -11,9 +11,10 @@ from sfdetect.model.storage import load_card, load_model
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pipeline.materials import Materials
 from sfdetect.project.inputs import load_messages
-from sfdetect.speaker.answers import Answer, AnswerStore, Message
+from sfdetect.speaker.answers import AnswerStore
 from sfdetect.speaker.calibration import calibrate
 from sfdetect.speaker.estimate import estimate
+from sfdetect.speaker.records import Answer, Message
 
 
 @pytest.fixture

@@ -7,8 +7,9 @@ import pytest
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.pipeline.asking import choose_messages
 from sfdetect.project import Project
-from sfdetect.speaker.answers import Answer, AnswerStore, text_key
+from sfdetect.speaker.answers import AnswerStore
 from sfdetect.speaker.informative import most_informative
+from sfdetect.speaker.records import Answer, text_key
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from sfdetect.fewshot.new_types.storage import load_detectors, save_detectors
 from sfdetect.fewshot.new_types.tagging import Detector
 from sfdetect.files import PathLike
 from sfdetect.model.cnn import Cnn
-from sfdetect.model.storage import MODEL_FILE, load_model
+from sfdetect.model.storage import load_model
 from sfdetect.project import Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.inputs import load_texts
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.project.type_definitions import (
     DEFINITIONS_FILE,
     LONGEST_EXAMPLE,
