@@ -57,8 +57,10 @@ def train_and_score(project: Path, seed: int) -> dict:
     seconds = time.process_time() - started
     scores = json.loads(run(project, "score", "--json", "--types", ",".join(TYPES)))
     measured = {name: scores["micro"][name] for name in ("precision", "recall", "f1")}
+    run(project, "predict", "--model", "cnn")
+    alone = json.loads(run(project, "score", "--json", "--types", ",".join(TYPES)))["micro"]["f1"]
     estimate = load_card(project / "model").training.get("estimate")
-    return measured | {"seconds": seconds, "estimate": estimate}
+    return measured | {"cnn_f1": alone, "seconds": seconds, "estimate": estimate}
 
 
 def answer(sheet: Path, truth: dict[str, list[frozenset[str]]], lists_types: bool) -> None:

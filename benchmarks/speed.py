@@ -16,8 +16,6 @@ from tracks import print_table
 
 import sfdetect
 from sfdetect.files import replacing
-from sfdetect.formats.tables import read_table
-from sfdetect.model.aggregation import doubts
 from sfdetect.model.storage import load_model
 from sfdetect.pipeline.choices import Choices
 from sfdetect.pipeline.materials import Materials
@@ -96,7 +94,7 @@ def python(bench: Bench) -> Rows:
                 model = sfdetect.load(bench.trained, "cnn")
                 model.predict(["qqqqqq"])
                 start = time.perf_counter()
-                model.predict(texts).types  # noqa: B018
+                [result.types for result in model.predict(texts)]
                 middle = time.perf_counter()
                 lines = [text.lower().replace("\n", " ") + "\n" for text in texts]
                 cores = os.cpu_count() or 1
@@ -137,9 +135,7 @@ def cascade(bench: Bench) -> Rows:
         own=bench.predict(source, "--model", "cascade", "--compact"),
     )
     peer, own = (run["seconds"] for run in raced.values())
-    logits = cnn.outputs(read_table(source).column("text")).logits[:, : len(cnn.card.type_names)]
-    referred = (doubts(logits, cnn.card.thresholds) < cnn.card.cascade.margin).mean()
-    yield [f"{count:,}", f"{referred:.0%}", f"{peer:.1f} s", f"{own:.1f} s", f"{peer / own:.1f}×"]
+    yield [f"{count:,}", f"{peer:.1f} s", f"{own:.1f} s", f"{peer / own:.1f}×"]
 
 
 def memory(bench: Bench) -> Rows:
@@ -175,7 +171,7 @@ TABLES = {
     places: ["messages", "`--compact`", "full .jsonl with places"],
     python: ["input", "fastText", "sfdetect", "speed-up"],
     start: ["fastText", "sfdetect", "ratio"],
-    cascade: ["messages", "referred", "LaBSE", "cascade", "speed-up"],
+    cascade: ["messages", "LaBSE", "cascade", "speed-up"],
     memory: ["messages", "time", "peak memory"],
     cluster: ["job", "alone", "on a local cluster"],
     growth: ["job", "sizes", "small", "large", "ratio", "peak memory"],

@@ -1,9 +1,9 @@
 """What a model says about texts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import overload
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,8 +47,26 @@ class Frame:
     place: Place | None = None
 
 
+class _Row:
+    """Fetches its costly fields from its `Predictions` when they are first asked for."""
+
+    __slots__ = ("_of", "_row")
+    _of: "Predictions"
+    _row: int
+
+    if not TYPE_CHECKING:  # A type checker would take this to allow any attribute.
+
+        def __getattr__(self, name: str) -> object:
+            if name == "frames":
+                self.frames = self._of.frames[self._row]
+            elif name == "scores":
+                own = rounded(self._of.scores[self._row])
+                self.scores = dict(zip(self._of.type_names, own, strict=True))
+            return object.__getattribute__(self, name)
+
+
 @dataclass(slots=True)
-class Prediction:
+class Prediction(_Row):
     """The result for one text."""
 
     text: str
@@ -60,6 +78,9 @@ class Prediction:
     frames: tuple[Frame, ...]
     answered: bool = False
     """The types are a person's answer, not the model's."""
+
+    def __reduce__(self) -> tuple:
+        return Prediction, tuple(getattr(self, field.name) for field in fields(self))
 
 
 @dataclass(repr=False, eq=False)
@@ -116,19 +137,21 @@ class Predictions(Sequence[Prediction]):
         if not isinstance(index, slice):
             row = range(len(self))[index]
             return self[row : row + 1][0]
-        scores = [
-            dict(zip(self.type_names, row, strict=True)) for row in rounded(self.scores[index])
-        ]
-        columns = (
+        results = []
+        for row, text, types, priority, unread, answered in zip(
+            range(len(self))[index],
             self.texts[index],
             self.types[index],
-            scores,
             rounded(self.priority[index]),
             self.unread[index].tolist(),
-            self.frames[index],
             self.answered[index].tolist(),
-        )
-        return list(map(Prediction, *columns))
+            strict=True,
+        ):
+            one = object.__new__(Prediction)
+            one._of, one._row, one.text, one.types = self, row, text, types
+            one.priority, one.unread, one.answered = priority, unread, answered
+            results.append(one)
+        return results
 
 
 def rounded(scores: NDArray[np.float32]) -> list:

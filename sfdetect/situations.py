@@ -35,6 +35,7 @@ def builtin_types() -> dict[str, SituationType]:
     }
 
 
+@cache
 def describe(name: str) -> SituationType:
     """The built-in type of this name, or a user's own, described by the words of its name."""
     parts = name.replace("_", " ").replace("-", " ").split()

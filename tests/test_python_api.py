@@ -1,3 +1,4 @@
+import dataclasses
 import pickle
 
 import numpy as np
@@ -37,6 +38,7 @@ def test_a_model_and_its_results_can_go_to_another_process(model):
     texts = ["Nou bezwen dlo nan Jakmèl", "Mèsi"]
     results = model.predict(texts)
     assert pickle.loads(pickle.dumps(results)) == results != model.predict(texts[::-1])
+    assert dataclasses.asdict(pickle.loads(pickle.dumps(results[0])))["frames"][0]["place"]
     assert pickle.loads(pickle.dumps(model)).predict(texts) == results
 
 

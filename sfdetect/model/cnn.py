@@ -1,8 +1,9 @@
 """A trained CNN, ready to tag."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +19,13 @@ READABLE_SHARE = 0.3
 _CHARACTERS_AT_ONCE = 4_000_000
 _CHARACTERS_PER_NEW_WORD = 20
 
-SecondOpinion = Callable[[Sequence[str], NDArray[np.float32]], NDArray[np.float32]]
-"""Given texts and the CNN's log-odds for their types, better log-odds."""
+
+class SecondOpinion(Protocol):
+    def __call__(self, texts: Sequence[str], own: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Given texts and the CNN's log-odds for their types, better log-odds."""
+
+    def load(self) -> None:
+        """Load now what the first call that needs it would."""
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """Running a trained network without torch."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ class Engine:
         blocks = kernels.blocks_of(widths, len(arrays["filter_bias"]) // len(widths))
         self._filters = (blocks, arrays["filter_bias"], arrays["head"])
         self._lock = threading.Lock()
+        self._scoring, self._scored = 0, threading.Condition()
         # Untouched pages cost nothing, so this is only as large as the words met.
         columns = arrays["taps"].shape[1]
         self.capacity = _TABLE_BYTES // (4 * columns)
@@ -50,13 +52,13 @@ class Engine:
         self._forget()
 
     def _forget(self) -> None:
+        with self._scored:
+            self._scored.wait_for(lambda: not self._scoring)
         self._reader = Reader(self._lexicon)
         self._tallies = np.empty((0, 2), np.bool_)
 
     def run(self, texts: Sequence[str]) -> Outputs:
-        chunks = split_chunks(texts)
-        with self._lock:
-            reading = self._read(chunks)
+        with self._reading(texts) as reading:
             return Outputs(self._score(reading)[0], kernels.known_shares(*reading, self._tallies))
 
     def evidence(self, texts: Sequence[str], chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
@@ -64,11 +66,10 @@ class Engine:
 
         Words are counted from 0, the strongest first, and -1 fills the rest of a row.
         """
-        chunks = split_chunks(texts)
         rows, outputs = np.nonzero(chosen)
         picks = np.full((len(rows), kernels.MOST_EVIDENCE), -1, np.int64)
-        with self._lock:
-            words, sentence_starts, text_starts = reading = self._read(chunks)
+        with self._reading(texts) as reading:
+            words, sentence_starts, text_starts = reading
             sentences = self._score(reading)[1][rows, outputs]
             network = (self._table, *self._filters)
             in_parts(
@@ -83,6 +84,21 @@ class Engine:
                 ),
             )
         return np.maximum(picks - sentence_starts[text_starts[rows], None], -1)
+
+    @contextmanager
+    def _reading(self, texts: Sequence[str]) -> Iterator[Reading]:
+        """Its words keep their rows until the block ends. Other threads may add more meanwhile."""
+        chunks = split_chunks(texts)
+        with self._lock:
+            reading = self._read(chunks)
+            with self._scored:
+                self._scoring += 1
+        try:
+            yield reading
+        finally:
+            with self._scored:
+                self._scoring -= 1
+                self._scored.notify()
 
     def _read(self, chunks: Chunks) -> Reading:
         held = self._reader.splitter.chunks

@@ -129,10 +129,6 @@ class AnswerStore:
         """The answers that have not been undone, in order, also those that were replaced."""
         return [_from_row(*row) for row in self._read(f"{_STANDING} ORDER BY number")]
 
-    def history(self) -> list[Answer]:
-        """Every answer ever given, in order, also those that were replaced or undone."""
-        return [_from_row(*row) for row in self._read(f"SELECT {_FIELDS} FROM answers")]
-
     def answers(self) -> list[Answer]:
         """Each speaker's latest answer about each message."""
         return list({(text_key(a.message.text), a.speaker): a for a in self.standing()}.values())

@@ -52,12 +52,25 @@ def consult(
     return result
 
 
+class _Teachers:
+    def __init__(self, cascade: Cascade, cnn: Cnn) -> None:
+        self._cascade, self._thresholds = cascade, cnn.card.thresholds
+        self._panel, self._lock = Panel(cnn.lexicon), threading.Lock()
+
+    def __call__(self, texts: Sequence[str], own: Logits) -> Logits:
+        with self._lock:  # A tokenizer cannot be shared between threads.
+            return consult(self._cascade, self._thresholds, texts, own, self._panel.ask)
+
+    def load(self) -> None:
+        for opinion in self._cascade.opinions:
+            self._panel.teacher(opinion)
+
+
 def with_teachers(cnn: Cnn) -> Cnn:
     """The CNN with its cascade. Missing teachers are an error, since the answers would change."""
     cascade = cnn.card.cascade
     if cascade is None:
         return cnn
-    panel, lock = Panel(cnn.lexicon), threading.Lock()
     for opinion in cascade.opinions:
         if not (weights_path(opinion.weights).exists() and local_copy(opinion.encoder)):
             raise UnavailableError(
@@ -66,9 +79,4 @@ def with_teachers(cnn: Cnn) -> Cnn:
                 "Without one, copy sfdetect's and Hugging Face's caches from the machine that "
                 f"trained it, to {cache_path()} and {hub_cache()}."
             )
-
-    def second_opinion(texts: Sequence[str], own: Logits) -> Logits:
-        with lock:  # A tokenizer cannot be shared between threads.
-            return consult(cascade, cnn.card.thresholds, texts, own, panel.ask)
-
-    return replace(cnn, second_opinion=second_opinion)
+    return replace(cnn, second_opinion=_Teachers(cascade, cnn))

@@ -1,7 +1,6 @@
 """Many texts at once. Each distinct chunk between spaces is analysed only once."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from sfdetect.text.folding import fold, fold_character
+from sfdetect.text.folding import fold_character
 from sfdetect.text.packed import (
     LINE_FEED,
     SPACE,
@@ -20,7 +19,7 @@ from sfdetect.text.packed import (
     pack,
     starts_of,
 )
-from sfdetect.text.tokens import SENTENCE_END, is_plain_letter, symbols_of_each, word_spans
+from sfdetect.text.tokens import SENTENCE_END, is_plain_letter, unfolded_symbols, word_spans
 from sfdetect.text.vocabulary import Numbers, Vocabulary
 
 END = 0
@@ -64,24 +63,23 @@ def extended(array: NDArray, more: NDArray) -> NDArray:
     return np.concatenate((array, more), dtype=array.dtype)
 
 
-@cache
-def _is_bare(character: str) -> bool:
-    # A few letters fold to nothing, which `fold` does only inside a word.
-    return is_plain_letter(character) and fold(f"a{character}") != "a"
-
-
 def _symbols_in(chunks: Packed) -> tuple[Packed, Positions]:
-    """The chunks' `symbols` end to end, and how many each has.
+    """The chunks' `symbols` end to end, and how many each has. Most are one bare word."""
+    is_bare = chunks.consist_of(is_plain_letter)
+    others = unfolded_symbols(chunks.take(np.flatnonzero(~is_bare)).unpack())
+    counts = np.ones(chunks.size, np.int64)
+    counts[~is_bare] = lengths_of(others)
+    found = pack(list(chain.from_iterable(others)))
+    order = np.repeat(np.arange(chunks.size), counts)
+    order[~is_bare[order]] = chunks.size + np.arange(found.size)
+    return _folded(chunks.followed_by(found).take(order)), counts
 
-    Most chunks are one bare word, which only needs folding.
-    """
-    is_bare = chunks.consist_of(_is_bare)
-    found, counts = symbols_of_each(chunks.take(np.flatnonzero(~is_bare)).unpack())
-    every_count = np.ones(chunks.size, np.int64)
-    every_count[~is_bare] = counts
-    order = np.repeat(np.arange(chunks.size), every_count)
-    order[~is_bare[order]] = chunks.size + np.arange(len(found))
-    return chunks.translate(fold_character).followed_by(pack(found)).take(order), every_count
+
+def _folded(words: Packed) -> Packed:
+    """As in `fold`, a word of which nothing would be left stays as it is."""
+    folded = words.translate(fold_character)
+    is_emptied = folded.lengths == 0
+    return folded.followed_by(words).take(np.arange(words.size) + words.size * is_emptied)
 
 
 class Wording:

@@ -5,6 +5,7 @@ chunks, one after another. Fast tagging relies on this to analyse each distinct 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
@@ -55,7 +56,7 @@ class _ChunkSymbols(dict[str, tuple[str, ...]]):
     def __missing__(self, chunk: str) -> tuple[str, ...]:
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        found = tuple(symbols_of_each([chunk])[0])
+        found = tuple(map(fold, *unfolded_symbols([chunk])))
         if len(chunk) <= _LONGEST_REMEMBERED:
             self[chunk] = found
         return found
@@ -69,13 +70,11 @@ def symbols(text: str) -> list[str]:
     return list(chain.from_iterable(map(_REMEMBERED.__getitem__, text.split())))
 
 
-def symbols_of_each(chunks: Sequence[str]) -> tuple[list[str], list[int]]:
-    """The `symbols` of many short texts end to end, and how many each has."""
+def unfolded_symbols(chunks: Sequence[str]) -> list[list[str]]:
+    """For each of many short texts, what its `symbols` are folded from."""
     if _has_unspaced("".join(chunks)):
-        found = [[token.symbol for token in tokens(chunk)] for chunk in chunks]
-        return list(chain.from_iterable(found)), list(map(len, found))
-    found = list(map(_TOKEN.findall, chunks))
-    return list(map(fold, chain.from_iterable(found))), list(map(len, found))
+        return [[word and chunk[a:b] for word, a, b in tokens(chunk)] for chunk in chunks]
+    return list(map(_TOKEN.findall, chunks))
 
 
 def words(text: str) -> list[str]:
@@ -105,6 +104,7 @@ def sentences(text: str) -> list[str]:
     return found
 
 
+@cache
 def is_plain_letter(character: str) -> bool:
     """Whether any run of such characters is one word."""
     return _WORD.fullmatch(character) is not None and not _has_unspaced(character)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from sfdetect.errors import SfdetectError
 from sfdetect.fewshot.new_types.storage import DETECTORS_FILE
+from sfdetect.formats.outputs import json_rows
+from sfdetect.model.cnn import Cnn
 from sfdetect.pipeline.tagger import Model, load
 from sfdetect.project import SETTINGS_FILE
 from sfdetect.project.layout import MODEL, MODEL_FILE, SPEAKER_WORDS
@@ -48,8 +50,11 @@ class LiveModel:
 
     def _load(self) -> Model:
         model = load(self._folder, self._name)
-        # Teachers, places and compiled code load on first use, which no caller should wait for.
-        list(model.predict([label for name in model.type_names for label in describe(name).labels]))
+        # Teachers and places load on first use, which no caller should wait for.
+        if isinstance(model.base, Cnn) and model.base.second_opinion:
+            model.base.second_opinion.load()
+        labels = [label for name in model.type_names for label in describe(name).labels]
+        json_rows(labels, model.predict(labels))
         return model
 
     def _stamp(self) -> list[tuple[int, int] | None]:

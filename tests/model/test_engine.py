@@ -44,6 +44,7 @@ WORDS = st.sampled_from(
         "Dr.",
         "3.5",
         "ฉันหิวน้ำ",
+        "ـــ",
     ]
 )
 GAPS = st.sampled_from([" ", " ", " ", "  ", ". ", "።", ", ", "\n", "\u00a0", "\x1f", "\x01", "-"])
@@ -100,7 +101,10 @@ def test_results_survive_forgetting_and_threads(pair, monkeypatch):
     monkeypatch.setattr(cnn, "_CHARACTERS_AT_ONCE", 900)
     cramped = replace(pair.model)
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(lambda _: list(cramped.predict(texts)), range(3))) == [expected] * 3
+        assert (
+            list(pool.map(lambda _: list(cramped.predict(texts)) == expected, range(3)))
+            == [True] * 3
+        )
 
 
 @given(texts=TEXTS)

@@ -24,7 +24,7 @@ def store(project):
 
 def test_reading_neither_creates_nor_changes_the_file(store):
     def read():
-        return store.verdicts(), store.counts(), store.history(), store.undo("nobody")
+        return store.verdicts(), store.counts(), store.answers(), store.undo("nobody")
 
     assert read() == ({}, (0, 0, {}), [], None)
     assert not store.path.parent.exists()
@@ -97,7 +97,7 @@ def test_answers_and_undos_behave_as_a_stack_for_each_speaker(store, steps):
                 given_so_far += 1
     standing = {answer.speaker: answer.suggested for answer in store.answers()}
     assert standing == {speaker: stack[-1] for speaker, stack in stacks.items() if stack}
-    assert len(store.history()) == given_so_far
+    assert len(store._read("SELECT number FROM answers")) == given_so_far
 
 
 def test_speakers_may_answer_at_the_same_time(store):
