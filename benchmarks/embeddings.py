@@ -1,6 +1,6 @@
-"""Measure both starts of the embeddings, the keyword model, and the speed of distant labelling.
+"""Measure both starts of the embeddings.
 
-    python benchmarks/embeddings.py PROJECT... [--only embeddings|keywords|distant]
+    python benchmarks/embeddings.py PROJECT...
 
 Each project needs `eval`, `reference` and a distant corpus in its settings, with absolute paths.
 Times are processor time. The probe is a linear model of single words, trained on the English
@@ -9,37 +9,28 @@ corpus over the frozen vectors and scored on the `eval` texts.
 
 import argparse
 import dataclasses
-import shutil
 import time
 from collections import Counter
-from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics import average_precision_score, precision_recall_fscore_support
+from sklearn.metrics import average_precision_score
 
 from sfdetect.formats.labelled import parse_types
-from sfdetect.formats.messages import read_messages
 from sfdetect.formats.tables import read_table
 from sfdetect.formats.word2vec import WordVectors
-from sfdetect.keywords.build import ensure_english_keywords
-from sfdetect.keywords.distant import corpus_file, ensure_distant
 from sfdetect.keywords.embeddings import load_bilingual
-from sfdetect.keywords.model import load_keyword_model
 from sfdetect.keywords.options import EmbedOptions
 from sfdetect.lexicon.xlingual.corpus import ENGLISH, TARGET
 from sfdetect.lexicon.xlingual.retrieval import measure_retrieval
 from sfdetect.lexicon.xlingual.training import STARTS, train_embeddings
-from sfdetect.project import SETTINGS_FILE, Project
+from sfdetect.project import Project
 from sfdetect.project.inputs import load_english, types_of
 from sfdetect.text import words
-
-PAPER_SENTENCES = 1_356_425
 
 
 def load_truth(project: Project) -> tuple[list[str], list[str], np.ndarray]:
@@ -106,41 +97,8 @@ def compare_starts(project: Project) -> None:
         )
 
 
-def compare_keywords(project: Project) -> None:
-    texts, names, truth = load_truth(project)
-    for bootstrapped in (False, True):
-        model = load_keyword_model(project, bootstrapped)
-        chosen = model.predict(texts).chosen[:, [model.type_names.index(name) for name in names]]
-        precision, recall, f1, _ = precision_recall_fscore_support(truth, chosen, average="micro")
-        print(
-            f"{project.root.name} {bootstrapped=}: "
-            f"precision {precision:.1%}, recall {recall:.1%}, F1 {f1:.1%}"
-        )
-
-
-def time_distant(project: Project) -> None:
-    """Source E at the paper's size, from numbered copies of the project's distant corpus."""
-    texts = [text for batch in read_messages(corpus_file(project)) for text in batch.texts]
-    with TemporaryDirectory() as folder:
-        shutil.copy(project.path(SETTINGS_FILE), folder)
-        with Path(folder, "large.txt").open("w", encoding="utf-8") as file:
-            for number, text in zip(range(PAPER_SENTENCES), cycle(texts)):
-                print(number, *text.split(), file=file)
-        scratch = Project(folder)
-        scratch.remember("distant", corpus="large.txt", text_column="")
-        ensure_english_keywords(scratch)
-        began = time.process_time()
-        ensure_distant(scratch)
-        print(f"distant: {PAPER_SENTENCES:,} texts in {time.process_time() - began:.0f} s")
-
-
-PARTS = {"embeddings": compare_starts, "keywords": compare_keywords, "distant": time_distant}
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("projects", nargs="+", type=Path)
-    parser.add_argument("--only", choices=list(PARTS))
-    arguments = parser.parse_args()
-    for folder in arguments.projects:
-        for name in [arguments.only] if arguments.only else PARTS:
-            PARTS[name](Project(folder))
+    for folder in parser.parse_args().projects:
+        compare_starts(Project(folder))

@@ -64,20 +64,25 @@ def files(bench: Bench) -> Rows:
         ]
 
 
-def places(bench: Bench) -> Rows:
-    folder, count = bench.scratch("with-places"), bench.scaled(200_000)
-    if not folder.exists():
-        shutil.copytree(bench.trained, folder)
-        sfdetect.Project(folder).remember(None, country=COUNTRIES[bench.language])
-        sfdetect.load(folder, "cnn").predict(bench.dev_texts())[0]
-    command = [*SFDETECT, "-C", folder, "predict", bench.messages(count), *CNN, "-o"]
-    raced = bench.race(
-        f"places-{count}",
-        compact=[*command, bench.scratch("out.csv"), "--compact"],
-        full=[*command, bench.scratch("out.jsonl")],
-    )
-    compact, full = (run["seconds"] for run in raced.values())
-    yield [f"{count:,}", f"{compact:.1f} s", f"{full:.1f} s ({full / compact:.1f}×)"]
+def additions(bench: Bench) -> Rows:
+    """What places and an added type cost."""
+    count, source = bench.scaled(200_000), bench.messages(bench.scaled(200_000))
+    for name in ("nothing", "places", "a type"):
+        if not (folder := bench.scratch(f"with {name}")).exists():
+            project = sfdetect.Project(shutil.copytree(bench.trained, folder))
+            if name == "places":
+                project.remember(None, country=COUNTRIES[bench.language])
+            elif name == "a type":
+                sfdetect.add_type(project, "clothing", ["We need clothes", "We have no shoes"])
+            sfdetect.load(folder, "cnn").predict(bench.dev_texts()).frames  # noqa: B018
+        command = [*SFDETECT, "-C", folder, "predict", source, *CNN, "-o"]
+        raced = bench.race(
+            f"with-{name}-{count}",
+            compact=[*command, bench.scratch("out.csv"), "--compact"],
+            full=[*command, bench.scratch("out.jsonl")],
+        )
+        compact, full = (run["seconds"] for run in raced.values())
+        yield [f"{count:,}", name, f"{compact:.1f} s", f"{full:.1f} s ({full / compact:.1f}×)"]
 
 
 def python(bench: Bench) -> Rows:
@@ -168,7 +173,7 @@ def cluster(bench: Bench) -> Rows:
 
 TABLES = {
     files: ["input", "fastText", "`--compact`", "speed-up", "full .jsonl", "full .csv"],
-    places: ["messages", "`--compact`", "full .jsonl with places"],
+    additions: ["messages", "with", "`--compact`", "full .jsonl"],
     python: ["input", "fastText", "sfdetect", "speed-up"],
     start: ["fastText", "sfdetect", "ratio"],
     cascade: ["messages", "LaBSE", "cascade", "speed-up"],

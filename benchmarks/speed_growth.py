@@ -59,7 +59,7 @@ def score(bench: Bench, count: int) -> Run:
 
 
 def report(bench: Bench, count: int) -> Run:
-    return timed([*SFDETECT, "-C", bench.trained, "report", _tagged(bench, count)])
+    return timed([*SFDETECT, "-C", bench.trained, "report", _tagged(bench, count), "--messages"])
 
 
 def endpoint(bench: Bench, count: int) -> Run:
@@ -88,7 +88,7 @@ JOBS: dict[str, tuple[int, Callable[[Bench, int], Run]]] = {
     "train": (8_000, partial(stage, "train --light", "model teachers", None)),
     "distant": (1_360_000, distant),
     "score": (10_000, score),
-    "report": (10_000, report),
+    "report": (100_000, report),
     "serve": (10_000, endpoint),
 }
 

@@ -148,7 +148,8 @@ class Predictions(Sequence[Prediction]):
             strict=True,
         ):
             one = object.__new__(Prediction)
-            one._of, one._row, one.text, one.types = self, row, text, types
+            one._of, one._row = self, row  # type: ignore[misc]
+            one.text, one.types = text, types
             one.priority, one.unread, one.answered = priority, unread, answered
             results.append(one)
         return results

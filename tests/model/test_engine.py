@@ -101,10 +101,7 @@ def test_results_survive_forgetting_and_threads(pair, monkeypatch):
     monkeypatch.setattr(cnn, "_CHARACTERS_AT_ONCE", 900)
     cramped = replace(pair.model)
     with ThreadPoolExecutor(3) as pool:
-        assert (
-            list(pool.map(lambda _: list(cramped.predict(texts)) == expected, range(3)))
-            == [True] * 3
-        )
+        assert all(pool.map(lambda _: list(cramped.predict(texts)) == expected, range(3)))
 
 
 @given(texts=TEXTS)
