@@ -10,7 +10,8 @@ import sfdetect
 from sfdetect.formats.tables import read_table, write_table
 from sfdetect.keywords.model import load_keyword_model
 from sfdetect.model.presets import PRESETS
-from sfdetect.pipeline.tagging import Method, messages_for, prepare
+from sfdetect.pipeline.method import Method, prepare
+from sfdetect.pipeline.tagging import messages_for
 from sfdetect.project import Project
 from sfdetect.speaker.sheets import import_review
 

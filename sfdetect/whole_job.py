@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from sfdetect.files import refuse_replacing
+from sfdetect.pipeline.method import Method
 from sfdetect.pipeline.own_predictions import ensure_eval_predictions, tag_own_messages
 from sfdetect.pipeline.starting import init, keep_in, make_private
-from sfdetect.pipeline.tagging import Method, Summary
+from sfdetect.pipeline.tagging import Summary
 from sfdetect.pipeline.training import train
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.inputs import text_files

@@ -8,7 +8,8 @@ from pathlib import Path
 from sfdetect import __version__
 from sfdetect.errors import ProjectError
 from sfdetect.files import write_text
-from sfdetect.pipeline.tagging import Method, Summary, messages_for, tag_file
+from sfdetect.pipeline.method import Method
+from sfdetect.pipeline.tagging import Summary, messages_for, tag_file
 from sfdetect.project import SETTINGS_FILE, Project
 from sfdetect.project.folder import fingerprint
 from sfdetect.project.layout import INTERNAL, MODEL, MODEL_FILE, PREDICTIONS, WORKBOOK

@@ -1,12 +1,11 @@
 """Tagging a file."""
 
-import logging
 import sys
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -17,33 +16,17 @@ from sfdetect.files import refuse_replacing
 from sfdetect.formats.messages import MessageBatch, Messages, read_messages
 from sfdetect.formats.outputs import open_output, output_format
 from sfdetect.model.cnn import Cnn
-from sfdetect.pipeline.current import ensure_model
 from sfdetect.pipeline.ledger import Tagged, recording
+from sfdetect.pipeline.method import Method, prepare
 from sfdetect.pipeline.replaced import keep_earlier, note_spare
-from sfdetect.pipeline.tagger import Model, Predictor, load, project_at
+from sfdetect.pipeline.tagger import Predictor, project_at
 from sfdetect.progress import track
-from sfdetect.project import Project
 from sfdetect.project.inputs import read_own
 from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.records import Predictions
 
-logger = logging.getLogger(__name__)
-
 _BATCHES_AHEAD = 2
-
-
-@dataclass(frozen=True)
-class Method:
-    """Which model tags, and how its scores become types. None leaves it to the project."""
-
-    model: str | None = None
-    aggregate: str | None = None
-    file_mean: bool = False
-
-    def __str__(self) -> str:
-        named = {"--model": self.model, "--aggregate": self.aggregate}
-        options = [f"{option} {value}" for option, value in named.items() if value]
-        return " ".join(options + ["--file-mean"] * self.file_mean)
+_USUAL = Method()
 
 
 @dataclass
@@ -72,7 +55,7 @@ def tag_file(
     folder: Path,
     messages: Messages,
     output: Path | None,
-    method: Method = Method(),
+    method: Method = _USUAL,
     *,
     compact: bool = False,
     only_new: bool = False,
@@ -152,58 +135,6 @@ def _new_among(
         new = tagged.new_in(batch)
         summary.seen_before += len(batch) - len(new)
         yield new
-
-
-def prepare(folder: Path, method: Method, messages: Messages) -> Model:
-    """The model that `method` asks for, trained first if it is missing or has been overruled."""
-    project = project_at(folder)
-    if project and method.model != "keywords":
-        ensure_model(project)
-    is_tuned = method.aggregate == "tuned"
-    model = load(folder, method.model, "threshold" if is_tuned else method.aggregate)
-    if not (is_tuned or method.file_mean):
-        return model
-    if not isinstance(model.base, Cnn):
-        raise InputError("The keyword model has no mean scores. Leave out --file-mean.")
-    card = model.base.card
-    if is_tuned:
-        card = replace(card, thresholds=_tuned(project, model.base))
-    if method.file_mean:
-        if card.aggregate == "threshold" or str(messages.path) == "-":
-            raise InputError("--file-mean needs a named file, and --aggregate top-k or mean.")
-        card = replace(card, means=_mean_scores(model.base, messages))
-    return replace(model, base=replace(model.base, card=card))
-
-
-def _mean_scores(model: Cnn, messages: Messages) -> tuple[float, ...]:
-    total, count = np.zeros(len(model.card.type_names)), 0
-    for batch in messages:
-        total += model.predict(batch.texts).scores.sum(axis=0)
-        count += len(batch)
-    return tuple((total / max(count, 1)).tolist())
-
-
-def _tuned(project: Project | None, model: Cnn) -> tuple[float, ...]:
-    from sfdetect.evaluation.thresholds import best_thresholds
-    from sfdetect.formats.references import read_reference
-
-    if project is None or not (project.settings.eval and project.settings.reference):
-        raise ProjectError("--aggregate tuned needs a project made with --eval and --reference.")
-    reference = read_reference(project.input(project.settings.reference))
-    texts = {
-        message_id: text
-        for batch in messages_for(project.root)
-        for message_id, text in zip(batch.ids, batch.texts, strict=True)
-    }
-    if missing := reference.keys() - texts.keys():
-        raise InputError(f"The reference's id {min(missing)} is not in --eval. Make them match.")
-    truth = [
-        [2 * sum(name in given for given in votes) > len(votes) for name in model.card.type_names]
-        for votes in reference.values()
-    ]
-    logger.warning("Tuned thresholds have seen the reference, so a score on it is too high.")
-    scores = model.predict([texts[message_id] for message_id in reference]).scores
-    return tuple(best_thresholds(scores, np.array(truth)).tolist())
 
 
 def messages_for(folder: Path, file: Path | None = None) -> Messages:

@@ -73,11 +73,12 @@ def command(
     atexit.register(gc.freeze)
 
     from sfdetect.pipeline import tagging
+    from sfdetect.pipeline.method import Method
     from sfdetect.pipeline.own_predictions import tag_own_messages
     from sfdetect.project import Project
     from sfdetect.project.layout import PREDICTIONS
 
-    method = tagging.Method(model, aggregate, file_mean)
+    method = Method(model, aggregate, file_mean)
     if not any((file, output, compact, only_new, text_column, id_column, day_first is not None)):
         project = Project(folder)
         describe_tagging(tag_own_messages(project, method, scheduler))
