@@ -98,6 +98,10 @@ def test_the_tutorial_gives_what_it_says(follow):
         assert "clothing" in read_table(Path(name)).column("types")[2]
 
 
+def test_the_speakers_guide_is_what_the_command_prints(cli, demo):
+    assert text_of("speaker-guide.md") == cli("-C", demo, "review", "guide").stdout
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_that_is_shown_has_its_options(page):
     for shown in re.findall(r"(?:`|^    )sfdetect ([^`#\n]+)", text_of(page), re.MULTILINE):

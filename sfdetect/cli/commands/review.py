@@ -68,7 +68,11 @@ def guide_(folder: Path) -> None:
     from sfdetect.project import Project
     from sfdetect.speaker.guide import MESSAGES, WORDS, guide
 
-    click.echo("\n\n".join(map("\n".join, guide(Project(folder), WORDS, MESSAGES))))
+    sections = [
+        "\n- ".join([f"{'##' if number else '#'} {title}\n", *paragraphs])
+        for number, (title, *paragraphs) in enumerate(guide(Project(folder), WORDS, MESSAGES))
+    ]
+    click.echo("\n\n".join(sections))
 
 
 @command.command("import")
