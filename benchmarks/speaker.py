@@ -182,6 +182,8 @@ def main(track: Path, project: Path, output: Path, seeds: int, plot: Path | None
     for (kind, n), own in f1.items():
         each = ", ".join(f"{value:.1f}" for value in own)
         click.echo(f"{kind:12}{n:4}  {statistics.mean(own):.1f}  ({each})")
+    alone = (100 * results[f"informative 650 {seed}"]["cnn_f1"] for seed in range(seeds))
+    click.echo(f"informative 650, the CNN alone: {', '.join(f'{one:.1f}' for one in alone)}")
     if plot:
         draw(f1, plot)
 

@@ -12,7 +12,6 @@ from sfdetect.formats.word2vec import write_word2vec
 from sfdetect.keywords.distant import corpus_file, read_corpus
 from sfdetect.keywords.options import AlignedOptions, DistantOptions, EmbedOptions
 from sfdetect.lexicon.dictionary import Dictionary
-from sfdetect.lexicon.xlingual.aligned import join_aligned
 from sfdetect.lexicon.xlingual.corpus import BilingualCorpus, encode_corpus
 from sfdetect.lexicon.xlingual.retrieval import Retrieval, measure_retrieval
 from sfdetect.lexicon.xlingual.training import train_embeddings
@@ -42,6 +41,8 @@ def ensure_embeddings(project: Project) -> Path:
     files = aligned_files(project)
 
     def build(path: Path) -> None:
+        from sfdetect.lexicon.xlingual.aligned import join_aligned
+
         corpus, dictionary = load_bilingual(project)
         trained = None if files else train_embeddings(corpus, dictionary, options)
         write_word2vec(path, trained or join_aligned(corpus, *files))
