@@ -66,7 +66,7 @@ def files(bench: Bench) -> Rows:
 
 def additions(bench: Bench) -> Rows:
     """What places and an added type cost."""
-    count, source = bench.scaled(200_000), bench.messages(bench.scaled(200_000))
+    source = bench.messages(count := bench.scaled(1_000_000))
     for name in ("nothing", "places", "a type"):
         if not (folder := bench.scratch(f"with {name}")).exists():
             project = sfdetect.Project(shutil.copytree(bench.trained, folder))

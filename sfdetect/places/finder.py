@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
 
+from sfdetect.memo import Memo
 from sfdetect.places.index import NEARBY_KM, Name, NameIndex, distance, likeliest
 from sfdetect.places.spelling import letters, sound, unwritten_vowels
 from sfdetect.places.table import Kind, Row, Site, read_places
@@ -16,7 +17,6 @@ MAX_NAME_WORDS = 6
 MIN_SURE_SOUNDS = 6
 MIN_SURE_PHRASE_SOUNDS = 8
 """Anything shorter may sound like a name by chance."""
-_MEMO_SIZE = 2**17
 _MAX_WORD_LETTERS = 80
 # Makes a name part of a longer one, as in Carrefour-Feuilles.
 _HYPHENED_WORD = re.compile(r"-[^\W\d]")
@@ -52,8 +52,8 @@ class PlaceFinder:
         self._affixes = tuple(sorted(self._prepositions, key=lambda word: (len(word), word)))
         self._index = NameIndex(row for row in rows if row.site or row.kind is Kind.WORD)
         self._rows = rows
-        self._symbols = lru_cache(_MEMO_SIZE)(symbols)
-        self._read = lru_cache(_MEMO_SIZE)(self._work_out)
+        self._read = Memo(self._work_out).__getitem__
+        self._may_open = Memo(lambda word: any(self._read(word))).__getitem__
 
     def __reduce__(self) -> tuple[type, tuple[list[Row]]]:
         """Lets a model go to worker processes, without the memos."""
@@ -84,11 +84,11 @@ class PlaceFinder:
 
     def mentions(self, text: str) -> Iterator[Mention]:
         """Whatever looks like a name, whether or not its context bears that out. Longest wins."""
-        found = [symbol for chunk in map(self._symbols, text.split()) for symbol in chunk]
-        taken = -1
-        for first, (reading, goes_on) in enumerate(map(self._read, found)):
-            if first <= taken or not (reading or goes_on):
+        found, taken = symbols(text), -1
+        for first in compress(count(), map(self._may_open, found)):
+            if first <= taken:
                 continue
+            reading, goes_on = self._read(found[first])
             phrase, last = found[first], first
             for position in range(first + 1, min(first + MAX_NAME_WORDS, len(found))):
                 if not goes_on or found[position] == SENTENCE_END:

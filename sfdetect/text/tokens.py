@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import regex
 
+from sfdetect.memo import Memo
 from sfdetect.text.folding import APOSTROPHES, fold
 
 SENTENCE_END = ""
 
-_MOST_REMEMBERED, _LONGEST_REMEMBERED = 2**19, 60
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{APOSTROPHES}]]"
 _RUN = rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*"
@@ -50,19 +50,7 @@ def tokens(text: str) -> Iterator[Token]:
             yield Token(fold(word), *match.span())
 
 
-class _ChunkSymbols(dict[str, tuple[str, ...]]):
-    """A bounded cache that is quicker than `lru_cache`, as it keeps no order of use."""
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        if len(self) >= _MOST_REMEMBERED:
-            self.clear()
-        found = tuple(map(fold, *unfolded_symbols([chunk])))
-        if len(chunk) <= _LONGEST_REMEMBERED:
-            self[chunk] = found
-        return found
-
-
-_REMEMBERED = _ChunkSymbols()
+_REMEMBERED = Memo(lambda chunk: tuple(map(fold, *unfolded_symbols([chunk]))))
 
 
 def symbols(text: str) -> list[str]:
