@@ -48,7 +48,9 @@ class Choices:
 
     def source_names(self, project: Project) -> tuple[str, ...]:
         asked = self.settings(project).sources if self.sources is None else self.sources
-        names = {name.upper() for name in asked}
+        names = {
+            part for name in asked for part in name.upper().split("+")
+        }  # As the tables write it.
         if not names or names.difference(SOURCES):
             raise InputError(
                 f'"{",".join(asked)}" is not a list of sources. Choose from {",".join(SOURCES)}.'

@@ -100,7 +100,7 @@ def test_no_row_is_lost_or_doubled_when_a_worker_is_killed(demo_copy, workers, i
     class Interrupted:
         """Kills a worker that holds part of the job, with half of the rows still unread."""
 
-        path, skipped = inbox, None
+        path, skipped, chosen = inbox, None, ()
 
         def __iter__(self):
             for number, batch in enumerate(read_messages(inbox, batch_size=50)):

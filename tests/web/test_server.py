@@ -142,7 +142,7 @@ def test_start_up_problems_say_what_to_do(cli, server, demo_copy, tmp_path, monk
     assert "--host is empty" in problem(demo_copy, "--host", "")
     assert "not a project" in problem(tmp_path)
     shutil.rmtree(demo_copy / "model")
-    assert "Run `sfdetect train`" in problem(demo_copy)
+    assert f"Run `sfdetect -C {demo_copy} train`" in problem(demo_copy)
     monkeypatch.setenv("SFDETECT_TOKEN", "short")
     assert "SFDETECT_TOKEN needs 16" in problem(demo_copy)
 
