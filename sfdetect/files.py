@@ -54,6 +54,12 @@ def write_text(path: Path, text: str) -> None:
         partial.write_text(text, encoding="utf-8", newline="\n")
 
 
+def file_version(path: Path) -> tuple[int, int]:
+    """Changes when the file is written to, and costs no reading."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
 def digest(path: Path) -> str:
     """The SHA-256 of a file, or of the names and contents of a folder's files."""
     if path.is_dir():

@@ -1,6 +1,7 @@
 """What the commands say about their work. It goes to standard error, with the log."""
 
 import logging
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -41,6 +42,12 @@ def describe_model(card: "Card") -> None:
             if estimate.get(name)
         ]
         logger.info(f"On {estimate['answers']:,} answers drawn at random: {', '.join(measures)}.")
+
+
+def describe_sheet(sheet: Path, command: str) -> None:
+    if sheet.suffix.lower() in (".csv", ".tsv"):
+        logger.info("Only .xlsx holds instructions. `sfdetect review guide` prints them.")
+    logger.info(f"When it comes back, run `sfdetect {command} import FILE`.")
 
 
 def describe_results(project: "Project") -> None:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from sfdetect.text.packed import lengths_of, starts_of
+
 # Pulls short passages and rare words towards saying nothing.
 _PRIOR = 5
 _ENOUGH_SIGHTINGS = 50
@@ -21,7 +23,7 @@ def guess_from_context(
     `passages` list word numbers, each once. A linear map from a word's mean context to its
     meaning is fitted on the words that the dictionary is `sure` of, and applied to all.
     """
-    starts = np.r_[0, np.cumsum([len(passage) for passage in passages], dtype=np.int64)]
+    starts = starts_of(lengths_of(passages))
     members = np.array([word for passage in passages for word in passage], np.int64)
     shape = len(passages), len(meanings)
     holds = csr_array((np.ones(len(members), np.float32), members, starts), shape=shape)

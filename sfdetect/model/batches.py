@@ -10,6 +10,7 @@ from sfdetect.lexicon.learning import Embeddings
 from sfdetect.model.network import Batch
 from sfdetect.model.reading import Reader
 from sfdetect.pretrained import device
+from sfdetect.text.packed import starts_of
 
 
 class Batcher:
@@ -46,6 +47,6 @@ class Batcher:
 def _runs(starts: NDArray[np.int64], chosen: NDArray[np.integer]) -> tuple[NDArray, NDArray]:
     """The positions that the chosen runs cover, and where each run starts among them."""
     lengths = starts[chosen + 1] - starts[chosen]
-    new_starts = np.r_[0, np.cumsum(lengths)]
+    new_starts = starts_of(lengths)
     shifts = np.repeat(starts[chosen] - new_starts[:-1], lengths)
     return np.arange(new_starts[-1]) + shifts, new_starts

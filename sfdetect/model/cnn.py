@@ -14,6 +14,7 @@ from sfdetect.model.card import Card
 from sfdetect.model.engine import Engine, Outputs
 from sfdetect.model.frames import build_frames, priorities, quote_evidence
 from sfdetect.records import Frame, Predictions
+from sfdetect.text.packed import lengths_of
 
 READABLE_SHARE = 0.3
 _CHARACTERS_AT_ONCE = 4_000_000
@@ -81,6 +82,6 @@ class Cnn:
     def _parts(self, texts: Sequence[str]) -> Iterator[slice]:
         """At least one slice, each small enough to bound the engine's memory."""
         most = min(_CHARACTERS_AT_ONCE, _CHARACTERS_PER_NEW_WORD * self._engine.capacity)
-        ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // most
+        ends = np.cumsum(lengths_of(texts)) // most
         cuts = (np.flatnonzero(np.diff(ends)) + 1).tolist()
         return map(slice, [0, *cuts], [*cuts, len(texts)])

@@ -13,7 +13,7 @@ from sfdetect.model.card import Card
 from sfdetect.records import Evidence, Frame, rounded
 from sfdetect.situations import FIELD_VALUES, describe, field_column
 from sfdetect.text.chunks import Wording
-from sfdetect.text.packed import Positions
+from sfdetect.text.packed import Positions, starts_of
 
 # How much each sign raises priority. A type where delay costs lives counts in full.
 _OTHER_TYPE = 0.25
@@ -68,8 +68,8 @@ def build_frames(
             values("relief", FIELD_VALUES["relief"], is_need[types]),
         )
     )
-    ends = np.cumsum(chosen.sum(axis=1)).tolist()
-    return [tuple(flat[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+    starts = starts_of(chosen.sum(axis=1)).tolist()
+    return [tuple(flat[start:end]) for start, end in pairwise(starts)]
 
 
 def quote_evidence(
@@ -88,7 +88,7 @@ def quote_evidence(
     # Two picks in one phrase make one quotation.
     return [
         (found[a],) if b - a == 1 else tuple({one.start: one for one in found[a:b]}.values())
-        for a, b in pairwise([0, *np.cumsum(counts).tolist()])
+        for a, b in pairwise(starts_of(counts).tolist())
     ]
 
 

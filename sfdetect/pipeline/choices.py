@@ -48,9 +48,8 @@ class Choices:
 
     def source_names(self, project: Project) -> tuple[str, ...]:
         asked = self.settings(project).sources if self.sources is None else self.sources
-        names = {
-            part for name in asked for part in name.upper().split("+")
-        }  # As the tables write it.
+        # The paper's tables write O+E.
+        names = {part for name in asked for part in name.upper().split("+")}
         if not names or names.difference(SOURCES):
             raise InputError(
                 f'"{",".join(asked)}" is not a list of sources. Choose from {",".join(SOURCES)}.'

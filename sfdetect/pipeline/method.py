@@ -10,8 +10,8 @@ from sfdetect.errors import InputError, ProjectError
 from sfdetect.formats.messages import Messages
 from sfdetect.model.cnn import Cnn
 from sfdetect.pipeline.current import ensure_model
-from sfdetect.pipeline.tagger import Model, load, project_at
-from sfdetect.project import Project
+from sfdetect.pipeline.tagger import Model, load
+from sfdetect.project import Project, project_at
 from sfdetect.project.inputs import read_own
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from sfdetect.files import replacing, write_text
+from sfdetect.files import file_version, replacing, write_text
 from sfdetect.project import Project
 from sfdetect.project.layout import INTERNAL
 
@@ -25,7 +25,7 @@ def keep_earlier(project: Project, outputs: Sequence[Path]) -> None:
     """Copy each file into the project, unless it is an output that `note_spare` has seen."""
     spare = _spare(project)
     for file in outputs:
-        if file.is_file() and file.stat().st_size and _version(file) not in spare:
+        if file.is_file() and file.stat().st_size and file_version(file) not in spare:
             copy = project.path(REPLACED, f"{datetime.now().strftime(_STAMP)} {file.name}")
             with replacing(copy) as partial:
                 shutil.copyfile(file, partial)
@@ -36,15 +36,10 @@ def keep_earlier(project: Project, outputs: Sequence[Path]) -> None:
 
 def note_spare(project: Project, outputs: Sequence[Path]) -> None:
     """These files may be replaced without a copy, for as long as nobody changes them."""
-    versions = [*_spare(project), *map(_version, outputs)]
+    versions = [*_spare(project), *map(file_version, outputs)]
     write_text(project.path(_SPARE), json.dumps(versions[-_MOST_NOTED:]))
 
 
-def _spare(project: Project) -> list[list[int]]:
+def _spare(project: Project) -> list[tuple[int, ...]]:
     path = project.path(_SPARE)
-    return json.loads(path.read_bytes()) if path.exists() else []
-
-
-def _version(file: Path) -> list[int]:
-    status = file.stat()
-    return [status.st_size, status.st_mtime_ns]
+    return list(map(tuple, json.loads(path.read_bytes()))) if path.exists() else []

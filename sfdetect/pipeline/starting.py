@@ -84,9 +84,7 @@ def init(
     )
     project.remember(None, **vars(settings))
     for file in filter(None, [*lists, *text_files, *single.values()]):
-        project.input(
-            project.setting_for(as_path(file))
-        )  # Takes the copy that lets the project move.
+        project.input(project.setting_for(as_path(file)))  # The copy lets the project move.
     _report(checked)
     return project
 

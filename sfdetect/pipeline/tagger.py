@@ -13,8 +13,8 @@ from sfdetect.fewshot.new_types.tagging import WithNewTypes
 from sfdetect.files import PathLike, as_path
 from sfdetect.model.cnn import Cnn
 from sfdetect.model.storage import load_model
-from sfdetect.project import SETTINGS_FILE, Project
-from sfdetect.project.layout import MODEL, MODEL_FILE
+from sfdetect.project import Project, project_at
+from sfdetect.project.layout import MODEL
 from sfdetect.records import Frame, Predictions
 from sfdetect.speaker.amendment import WithAnswers
 
@@ -105,12 +105,6 @@ def load(path: PathLike, model: str | None = None, aggregate: str | None = None)
     if has_places:
         amendments.append(partial(_with_places, cache(lambda: _finder(find_places()))))
     return Model(base, amendments, (path.resolve(), model, aggregate))
-
-
-def project_at(path: Path) -> Project | None:
-    """The project in a folder, or None if the folder is an exported model."""
-    is_exported = (path / MODEL_FILE).exists() and not (path / SETTINGS_FILE).exists()
-    return None if is_exported else Project(path)
 
 
 def _base(path: Path, project: Project | None, model: str | None) -> Predictor:

@@ -19,8 +19,9 @@ from sfdetect.model.cnn import Cnn
 from sfdetect.pipeline.ledger import Tagged, recording
 from sfdetect.pipeline.method import Method, prepare
 from sfdetect.pipeline.replaced import keep_earlier, note_spare
-from sfdetect.pipeline.tagger import Predictor, project_at
+from sfdetect.pipeline.tagger import Predictor
 from sfdetect.progress import track
+from sfdetect.project import project_at
 from sfdetect.project.inputs import read_own
 from sfdetect.project.layout import MODEL, MODEL_FILE
 from sfdetect.records import Predictions
@@ -85,8 +86,8 @@ def tag_file(
         batches = _new_among(batches, Tagged(project), summary)
     results = _base_predictions(model.base, batches, scheduler, with_frames=not compact)
     with ExitStack() as stack:
-        # Entered first, so that messages count as tagged only once the output is in place.
         is_kept = bool(files) or not sys.stdout.isatty()  # A screen keeps nothing.
+        # Entered first, so that messages count as tagged only once the output is in place.
         record = stack.enter_context(recording(project)) if project and is_kept else None
         stack.callback(results.close)
         writers = [

@@ -112,7 +112,8 @@ def fit(materials: Materials, sources: list[Source], settings: Preset) -> Cnn:
     model = calibration.on_unlabelled(model, materials.texts)
     model = calibration.with_useful_fields(model, materials.held_back)
     names = {source.name for source in sources}
-    if lesson := materials.lesson if "D" in names else None:
+    lesson = materials.lesson if "D" in names else None
+    if lesson:
         model = with_teachers_rate(model, lesson, len(materials.english_rows))
     if "A" in names:
         from sfdetect.speaker.calibration import calibrate

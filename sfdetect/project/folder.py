@@ -12,7 +12,7 @@ from typing import Any
 
 from sfdetect.errors import InputError, ProjectError
 from sfdetect.files import PARTIAL_PREFIX, PathLike, as_path, digest, replacing, write_text
-from sfdetect.project.layout import INTERNAL, SPEAKER_WORDS
+from sfdetect.project.layout import INTERNAL, MODEL_FILE, SPEAKER_WORDS
 from sfdetect.project.settings import (
     SETTINGS_FILE,
     Options,
@@ -178,6 +178,12 @@ class Project:
                     earlier = {present: built_from[present]} if present else {}
                     write_text(stamp, json.dumps(earlier | {digest(partial): wanted}))
         return path
+
+
+def project_at(path: Path) -> Project | None:
+    """The project in a folder, or None if the folder is an exported model."""
+    is_exported = (path / MODEL_FILE).exists() and not (path / SETTINGS_FILE).exists()
+    return None if is_exported else Project(path)
 
 
 def fingerprint(value: object) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from sfdetect.files import file_version
 from sfdetect.model.card import Card
 from sfdetect.model.frames import priorities
 from sfdetect.project import Project
@@ -33,8 +34,7 @@ class WithAnswers:
     def _verdicts(self) -> dict[str, Verdict]:
         if not self._store.path.exists():
             return {}
-        status = self._store.path.stat()
-        if self._cached[0] != (version := (status.st_mtime_ns, status.st_size)):
+        if self._cached[0] != (version := file_version(self._store.path)):
             self._cached = version, self._store.verdicts()
         return self._cached[1]
 

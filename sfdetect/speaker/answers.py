@@ -83,7 +83,7 @@ class AnswerStore:
 
     def record_all(self, answers: Iterable[Answer]) -> Recorded:
         """Store all of the answers or none. One that says what its speaker last said is skipped."""
-        latest = self._latest(answers)
+        latest = _latest(map(self._checked, answers))
         if not latest:
             return Recorded()
         new = corrected = 0
@@ -111,7 +111,7 @@ class AnswerStore:
 
     def undo_all(self, answers: Iterable[Answer]) -> int:
         """Take back those of the answers that are stored, and count them."""
-        latest = self._latest(answers)
+        latest = _latest(map(self._checked, answers))
         if not latest or not self.path.exists():
             return 0
         query = (
@@ -131,7 +131,7 @@ class AnswerStore:
 
     def answers(self) -> list[Answer]:
         """Each speaker's latest answer about each message."""
-        return list({(text_key(a.message.text), a.speaker): a for a in self.standing()}.values())
+        return list(_latest(self.standing()).values())
 
     def verdicts(self) -> dict[str, Verdict]:
         """By `text_key`, in sorted order, so that the order of answering changes no model."""
@@ -158,9 +158,6 @@ class AnswerStore:
         if new := sorted(set(map(text_key, texts)) - self.draws()):
             with self._writing() as database:
                 database.executemany("INSERT OR IGNORE INTO draws VALUES (?)", zip(new))
-
-    def _latest(self, answers: Iterable[Answer]) -> dict[tuple[str, str], Answer]:
-        return {(text_key(a.message.text), a.speaker): a for a in map(self._checked, answers)}
 
     def _checked(self, answer: Answer) -> Answer:
         if not answer.message.text.strip():
@@ -220,6 +217,10 @@ class AnswerStore:
                 f"{self.path} comes from a newer sfdetect. Upgrade sfdetect to open it."
             )
         return version
+
+
+def _latest(answers: Iterable[Answer]) -> dict[tuple[str, str], Answer]:
+    return {(text_key(answer.message.text), answer.speaker): answer for answer in answers}
 
 
 def _speaker_name(typed: str) -> str:

@@ -4,6 +4,7 @@ An exported model holds these words, so a message among them would leave with it
 """
 
 import logging
+from functools import cached_property
 from pathlib import Path
 
 from sfdetect.errors import InputError
@@ -27,7 +28,10 @@ _KNOWING = {"know", "to know", entry_form("don't know"), "understand"}
 class MessageScreen:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._messages: set[str] | None = None
+
+    @cached_property
+    def _messages(self) -> set[str]:
+        return set(map(entry_form, load_texts(self._project)))
 
     def refuse(self, cell: str, where: str) -> None:
         """Raise if what a speaker typed is a message, or lists one."""
@@ -59,11 +63,8 @@ class MessageScreen:
         )
 
     def _is_quoted(self, text: str) -> bool:
-        if count_words(form := entry_form(text)) <= _LONGEST_SAYING:
-            return False
-        if self._messages is None:
-            self._messages = set(map(entry_form, load_texts(self._project)))
-        return form in self._messages
+        form = entry_form(text)
+        return count_words(form) > _LONGEST_SAYING and form in self._messages
 
 
 def without_shrugs(project: Project, verdicts: list[WordVerdict]) -> list[WordVerdict]:

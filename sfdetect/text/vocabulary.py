@@ -53,13 +53,13 @@ class Vocabulary:
         return numbers
 
     def _make_room(self, strings: int, characters: int) -> None:
-        self._codes = with_room(self._codes, self.characters, characters)
-        self._starts = with_room(self._starts, self.size + 1, strings)
+        self._codes = _with_room(self._codes, self.characters, characters)
+        self._starts = _with_room(self._starts, self.size + 1, strings)
         if (needed := 3 * (self.size + strings) // 2) >= len(self._slots):
             self._slots = _moved(self._slots, np.zeros(1 << needed.bit_length(), np.uint64))
 
 
-def with_room(array: NDArray, used: int, more: int) -> NDArray:
+def _with_room(array: NDArray, used: int, more: int) -> NDArray:
     """The array, or a copy of its `used` part, with room for `more` after that."""
     if used + more <= len(array):
         return array

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sfdetect.errors import SfdetectError
 from sfdetect.fewshot.new_types.storage import DETECTORS_FILE
+from sfdetect.files import file_version
 from sfdetect.formats.outputs import json_rows
 from sfdetect.model.cnn import Cnn
 from sfdetect.pipeline.tagger import Model, load
@@ -73,7 +74,6 @@ class LiveModel:
 
 def _version(file: Path) -> tuple[int, int] | None:
     try:
-        status = file.stat()
+        return file_version(file)
     except OSError:
         return None
-    return status.st_mtime_ns, status.st_size

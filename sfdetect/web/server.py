@@ -14,7 +14,7 @@ import uvicorn
 
 from sfdetect.errors import InputError
 from sfdetect.files import PathLike, as_path
-from sfdetect.pipeline.tagger import project_at
+from sfdetect.project import project_at
 from sfdetect.web.app import create_app
 from sfdetect.web.guards import Access, is_loopback
 from sfdetect.web.live_model import LiveModel

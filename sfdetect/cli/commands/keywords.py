@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from sfdetect.cli.options import EXISTING_FILE, OUTPUT_FILE
+from sfdetect.cli.summaries import describe_sheet
 
 logger = logging.getLogger(__name__)
 
@@ -79,9 +80,7 @@ def ask(folder: Path, n: int, output: Path) -> None:
     tasks = [question.task for question in export_words(Project(folder), output, n)]
     counts = [f"{tasks.count(task):,} to {task}" for task in ("translate", "explain", "check")]
     logger.info(f"Wrote {output}: {', '.join(counts)}.")
-    if output.suffix.lower() in (".csv", ".tsv"):
-        logger.info("Only .xlsx holds instructions. `sfdetect review guide` prints them.")
-    logger.info("When it comes back, run `sfdetect keywords import FILE`.")
+    describe_sheet(output, "keywords")
 
 
 @command.command("import")

@@ -33,8 +33,7 @@ def command(folder: Path, predictions: Path | None, output: Path | None, message
       sfdetect report
       sfdetect report tagged.jsonl --messages -o team.html
     """
-    from sfdetect.project import SETTINGS_FILE, Project
-    from sfdetect.project.layout import MODEL_FILE
+    from sfdetect.project import SETTINGS_FILE, Project, project_at
     from sfdetect.web.report import MESSAGES_FILE, REPORT_FILE, write_report
 
     if predictions is None:
@@ -45,8 +44,7 @@ def command(folder: Path, predictions: Path | None, output: Path | None, message
             click.echo(refresh_reports(Project(folder), messages))
             return
         predictions = ensure_eval_predictions(Project(folder))
-    is_elsewhere = folder != Path() and not (folder / MODEL_FILE).exists()
-    project = Project(folder) if is_elsewhere or (folder / SETTINGS_FILE).exists() else None
+    project = project_at(folder) if folder != Path() or (folder / SETTINGS_FILE).exists() else None
     output = output or predictions.with_name(MESSAGES_FILE if messages else REPORT_FILE)
     write_report(predictions, output, project=project, messages=messages)
     click.echo(output)

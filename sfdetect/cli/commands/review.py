@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from sfdetect.cli.options import EXISTING_FILE, OUTPUT_FILE, SEED, comma_separated
+from sfdetect.cli.summaries import describe_sheet
 
 logger = logging.getLogger(__name__)
 
@@ -51,9 +52,7 @@ def export(folder: Path, n: int, output: Path, strategy: str, seed: int) -> None
 
     questions = export_review(Project(folder), output, n, strategy=strategy, seed=seed)
     logger.info(f"Wrote {len(questions):,} messages to {output}. Treat it as confidential.")
-    if output.suffix.lower() in (".csv", ".tsv"):
-        logger.info("Only .xlsx holds instructions. `sfdetect review guide` prints them.")
-    logger.info("When it comes back, run `sfdetect review import FILE`.")
+    describe_sheet(output, "review")
 
 
 @command.command("guide")

@@ -6,11 +6,11 @@ from typing import Any
 from sfdetect.errors import ModelError
 from sfdetect.places.table import PLACES_FILE, read_places
 from sfdetect.project import Project
-from sfdetect.project.layout import MODEL
+from sfdetect.project.layout import MODEL, MODEL_FILE
 
 
 def training(project: Project | None) -> dict[str, Any]:
-    if project is None or not (path := project.path(MODEL, "model.json")).exists():
+    if project is None or not (path := project.path(MODEL, MODEL_FILE)).exists():
         return {}
     try:
         return json.loads(path.read_text(encoding="utf-8")).get("training", {})
